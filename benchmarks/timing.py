@@ -1,0 +1,47 @@
+"""A row of the benchmark, and how it is timed."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+ENOUGH_SECONDS = 0.5  # quick work is repeated for this long; slow work runs once
+MOST_REPEATS = 30
+PAUSE_SECONDS = 0.15  # lets the spinning threads of the previous contestant go to sleep
+IDBENCH = str(Path(sys.executable).with_name("idbench"))
+
+
+@dataclass(frozen=True)
+class Row:
+    """One piece of work, done by idbench and by each peer. `target` is the least ratio to the fastest peer.
+
+    A contestant that returns `Seconds` has timed itself, as one in another environment must.
+    """
+
+    work: str
+    ours: Callable[[], object]
+    peers: Mapping[str, Callable[[], object]] = field(default_factory=dict)
+    target: float | None = None
+    remark: Callable[[float], str] | None = None  # from our seconds to a further figure
+
+
+class Seconds(float):
+    """A time that a contestant measured itself."""
+
+
+def best_time(work: Callable[[], object]) -> float:
+    """The least time of as many runs as fit into half a second, or of two, unless the first took many seconds."""
+    time.sleep(PAUSE_SECONDS)
+    times: list[float] = []
+    while len(times) < MOST_REPEATS and (sum(times) < ENOUGH_SECONDS or (len(times) == 1 and times[0] < 3)):
+        began = time.perf_counter()
+        outcome = work()
+        times.append(outcome if isinstance(outcome, Seconds) else time.perf_counter() - began)
+    return min(times)
+
+
+def process(*command: str | Path, cwd: Path | None = None) -> Callable[[], object]:
+    """A contestant that is a whole process."""
+    return lambda: subprocess.run(command, check=True, capture_output=True, cwd=cwd)

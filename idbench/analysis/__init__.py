@@ -1,0 +1,1 @@
+"""One user's data: points, a time series or a picture."""

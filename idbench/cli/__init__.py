@@ -1,0 +1,32 @@
+"""The `idbench` command. A command's module imports numerical code only when the command runs."""
+
+import sys
+import warnings
+
+import typer
+
+from idbench.errors import EstimationError, InputError
+
+BAD_INPUT = 2
+
+app = typer.Typer(
+    help="Benchmark estimators of intrinsic dimension, and find the dimension of your data.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.callback()
+def _options() -> None:
+    pass
+
+
+def main() -> None:
+    """Run the command line. Bad input gives one message and exit status 2."""
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
+    try:
+        app(prog_name="idbench")
+    except (InputError, EstimationError, OSError) as error:
+        typer.echo(f"Error: {error}", err=True)
+        sys.exit(BAD_INPUT)

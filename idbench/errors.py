@@ -1,0 +1,26 @@
+"""The errors that idbench raises on purpose."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """The data, a file, a name or a parameter cannot be used. The message says why."""
+
+
+class EstimationError(RuntimeError):
+    """The input is sound, but this method cannot give an answer on it."""
+
+
+class UnsupportedError(EstimationError):
+    """The method needs coordinates, and was given only distances."""
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
+    """The error for a name that does not exist, with the nearest one that does."""
+    choices = sorted(known)
+    nearest = difflib.get_close_matches(name.lower(), choices, n=1, cutoff=0.5)
+    if nearest:
+        return InputError(f"Unknown {what} {name!r}. Did you mean {nearest[0]!r}?")
+    hint = f"Choose from: {', '.join(choices)}." if choices else "There are none."
+    return InputError(f"Unknown {what} {name!r}. {hint}")

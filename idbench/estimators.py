@@ -1,0 +1,159 @@
+"""What an estimator is, what it returns, and the one way in which it is called."""
+
+import inspect
+import math
+import numbers
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar, overload
+
+import numpy as np
+
+from idbench import seeds, specs
+from idbench.arrays import Floats
+from idbench.citations import Citation
+from idbench.errors import EstimationError
+from idbench.geometry.cloud import PointCloud
+
+FAMILIES = ("local", "projection", "mds", "fractal", "likelihood", "angle", "graph", "calibrated", "baseline")
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Curve:
+    """What an answer was read from. `x` and `y` are the quantities themselves, never their logarithms."""
+
+    x: Floats
+    y: Floats
+    x_label: str
+    y_label: str
+    log_x: bool = False
+    log_y: bool = False
+    fitted: tuple[float, float] | None = None  # the range of x that a line was fitted to
+    chosen: float | None = None  # the x at which the answer was read
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A dimension, with whatever else the method knows.
+
+    An estimator gives `pointwise` one value for each point of the cloud; callers get one for each input row.
+    """
+
+    dimension: float
+    interval: tuple[float, float] | None = None
+    pointwise: Floats | None = field(default=None, repr=False)
+    curve: Curve | None = field(default=None, repr=False)
+    notes: Sequence[str] = ()
+
+    def __float__(self) -> float:
+        return float(self.dimension)
+
+
+@dataclass(frozen=True)
+class Estimator:
+    """A function from a PointCloud to a dimension, with what idbench knows about it."""
+
+    name: str
+    function: Callable[..., Any]
+    family: str = "custom"
+    citations: Sequence[Citation] = ()
+    exceptions: Mapping[str, str] = field(default_factory=dict)  # conformance check -> why it cannot hold
+
+    @classmethod
+    def of(cls, function: Callable[..., Any]) -> "Estimator":
+        """The estimator that a function is, decorated or not."""
+        return cls(**{"name": specs.name_of(function), **getattr(function, "idbench_estimator", {})}, function=function)
+
+    @property
+    def parameters(self) -> dict[str, specs.Parameter]:
+        return specs.parameters_of(self.function, supplied=["rng"], skip=1)
+
+    @property
+    def help(self) -> str:
+        return inspect.getdoc(self.function) or ""
+
+    @property
+    def summary(self) -> str:
+        return " ".join(self.help.partition("\n\n")[0].split())
+
+    def configure(self, settings: Mapping[str, Any]) -> "Method":
+        """This estimator with some of its parameters set."""
+        parameters = self.parameters
+        given = specs.bind(self.name, parameters, settings)
+        key = specs.write(self.name, specs.with_defaults(parameters, given))
+        return Method(self, given, specs.write(self.name, given), key)
+
+
+@dataclass(frozen=True)
+class Method:
+    """An estimator with its settings. `label` is its spec as asked for, and `key` has the defaults filled in."""
+
+    estimator: Estimator
+    settings: Mapping[str, Any]
+    label: str
+    key: str
+
+    def apply(self, cloud: PointCloud, seed: object = 0) -> Estimate:
+        """Run the method and check its answer. Its generator depends on its key and the seed alone."""
+        function, arguments = self.estimator.function, dict(self.settings)
+        if "rng" in inspect.signature(function).parameters:
+            arguments["rng"] = seeds.generator("estimator", self.key, seed)
+        answer = function(cloud, **arguments)
+        return self._checked(answer if isinstance(answer, Estimate) else Estimate(answer), cloud)
+
+    def _checked(self, answer: Estimate, cloud: PointCloud) -> Estimate:
+        dimension: Any = answer.dimension
+        if isinstance(dimension, np.ndarray) and dimension.ndim == 0:
+            dimension = dimension.item()
+        if not isinstance(dimension, numbers.Real) or isinstance(dimension, bool):
+            raise EstimationError(f"{self.label} returned {dimension!r:.80}, which is not a number.")
+        if not 0 <= float(dimension) < math.inf:
+            raise EstimationError(f"{self.label} returned {dimension}, but a dimension is finite and not negative.")
+        interval, pointwise = answer.interval, answer.pointwise
+        if interval is not None:
+            low, high = interval = float(interval[0]), float(interval[1])
+            if not -math.inf < low <= high < math.inf:
+                raise EstimationError(f"{self.label} returned the interval {interval}, which is not a finite range.")
+        if pointwise is not None:
+            if np.shape(pointwise) != (cloud.n,) or not np.isfinite(pointwise).all():
+                raise EstimationError(f"{self.label} must give a finite pointwise value for each of {cloud.n} points.")
+            pointwise = np.asarray(pointwise, float)[cloud.inverse]
+        notes = [answer.notes] if isinstance(answer.notes, str) else list(answer.notes)
+        return replace(answer, dimension=float(dimension), interval=interval, pointwise=pointwise, notes=notes)
+
+
+@overload
+def estimator(function: Function, /) -> Function: ...
+@overload
+def estimator(
+    *,
+    family: str = ...,
+    name: str | None = ...,
+    citations: Sequence[Citation] = ...,
+    exceptions: Mapping[str, str] = ...,
+) -> Callable[[Function], Function]: ...
+def estimator(
+    function: Function | None = None,
+    /,
+    *,
+    family: str = "custom",
+    name: str | None = None,
+    citations: Sequence[Citation] = (),
+    exceptions: Mapping[str, str] | None = None,
+) -> Function | Callable[[Function], Function]:
+    """Mark a function as an estimator. Its name, signature and docstring give the name, parameters and help.
+
+    `exceptions` maps each conformance check that the method cannot pass by its nature to the reason.
+    """
+
+    def mark(function: Function) -> Function:
+        vars(function)["idbench_estimator"] = {
+            "name": name or specs.name_of(function),
+            "family": family,
+            "citations": tuple(citations),
+            "exceptions": dict(exceptions or {}),
+        }
+        return function
+
+    return mark if function is None else mark(function)

@@ -1,0 +1,1 @@
+"""The point cloud, and the geometry that estimators share. Public, for plugins."""

@@ -1,0 +1,85 @@
+"""Turning what a user passes into a sound float64 matrix, or saying what is wrong with it."""
+
+from typing import Any
+
+import numpy as np
+
+from idbench.arrays import Floats, Integers
+from idbench.errors import InputError
+
+FEWEST_POINTS = 3  # two points have one distance, and so no ratio of distances
+SYMMETRY_TOLERANCE = 1e-6  # of the largest distance; float32 and printed matrices differ by this much
+HASHED_AT_ONCE = 1 << 18  # values; a block of this size stays in the cache
+
+
+def as_matrix(data: Any) -> Floats:
+    """A float64 copy with one point to a row. Items with several axes are flattened."""
+    try:
+        array = np.asarray(data)
+        if array.dtype.kind in "cmM":
+            raise TypeError(f"they are of type {array.dtype}")
+        if np.ma.is_masked(data):
+            array = np.ma.filled(data.astype(float), np.nan)
+        matrix = np.array(array, np.float64, order="C")
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The points must be a table of real numbers with rows of equal length: {error}.") from error
+    if matrix.ndim == 0 or matrix.size == 0:
+        raise InputError(f"There are no points. At least {FEWEST_POINTS} distinct points are needed.")
+    matrix = matrix.reshape(len(matrix), -1)
+    if not (np.isfinite(matrix.min()) and np.isfinite(matrix.max())):
+        row, column = divmod(int(np.isfinite(matrix).argmin()), matrix.shape[1])
+        raise InputError(
+            f"Row {row}, column {column} (counting from 0) is {'NaN' if np.isnan(matrix[row, column]) else 'infinite'}."
+            " Remove such rows, or fill them in."
+        )
+    matrix += 0.0  # turns -0.0 into 0.0, so that equal rows have equal bits
+    return matrix
+
+
+def as_distances(data: Any) -> Floats:
+    """A symmetric float64 copy of a matrix of distances."""
+    matrix = as_matrix(data)
+    if matrix.shape[0] != matrix.shape[1]:
+        raise InputError(f"A matrix of distances is square, but this one is {matrix.shape[0]} x {matrix.shape[1]}.")
+    if matrix.min() < 0:
+        i, j = divmod(int(matrix.argmin()), len(matrix))
+        raise InputError(f"Distances cannot be negative, but entry ({i}, {j}) is {matrix[i, j]:g}.")
+    tolerance = SYMMETRY_TOLERANCE * matrix.max()
+    if matrix.diagonal().max() > tolerance:
+        i = int(matrix.diagonal().argmax())
+        raise InputError(f"Entry ({i}, {i}) is {matrix[i, i]:g}, but a point is at distance 0 from itself.")
+    skew = matrix - matrix.T
+    if skew.max() > tolerance:
+        i, j = divmod(int(skew.argmax()), len(matrix))
+        raise InputError(
+            f"The distances are not symmetric: entry ({i}, {j}) is {matrix[i, j]:g}"
+            f" and entry ({j}, {i}) is {matrix[j, i]:g}."
+        )
+    np.maximum(matrix, matrix.T, out=skew)
+    np.fill_diagonal(skew, 0)
+    return skew
+
+
+def first_equal_rows(matrix: Floats) -> Integers:
+    """For each row, the first row that equals it. Only rows whose hashes collide are compared."""
+    words = matrix.view(np.uint32)
+    multipliers = np.random.default_rng(0).integers(0, 1 << 64, words.shape[1], dtype=np.uint64) | np.uint64(1)
+    step = max(1, HASHED_AT_ONCE // words.shape[1])
+    hashes = np.concatenate([words[top : top + step] @ multipliers for top in range(0, len(words), step)])
+    first = np.arange(len(matrix))
+    ordered = np.sort(hashes)
+    repeated = ordered[1:][ordered[1:] == ordered[:-1]]
+    if len(repeated):
+        suspects = np.flatnonzero(np.isin(hashes, repeated))
+        whole_rows = matrix[suspects].view(f"V{matrix.shape[1] * matrix.itemsize}").ravel()
+        _, earliest, group = np.unique(whole_rows, return_index=True, return_inverse=True)
+        first[suspects] = suspects[earliest[group]]
+    return first
+
+
+def first_coincident_rows(distances: Floats) -> Integers:
+    """For each row of a matrix of distances, the first row that a chain of zero distances leads to."""
+    first: Integers = (distances == 0).argmax(axis=1)
+    while not np.array_equal(first[first], first):
+        first = first[first]
+    return first

@@ -1,0 +1,49 @@
+"""Principal axes, and the count of eigenvalues that matter."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from idbench.arrays import Floats
+
+NULL_VARIANCE = 1e-13  # of the largest; below it an eigenvalue of a Gram matrix is rounding error
+ROWS_AT_ONCE = 4096
+
+
+@dataclass(frozen=True)
+class Principal:
+    """The principal axes that carry any variance, the largest first. `axes` has one column for each."""
+
+    variances: Floats
+    axes: Floats
+    mean: Floats
+
+    def project(self, points: Floats, most: int | None = None) -> Floats:
+        """Coordinates on the first `most` axes, or on all. On all, distances are kept."""
+        return (points - self.mean) @ self.axes[:, :most]
+
+
+def principal_axes(points: Floats) -> Principal:
+    """Principal component analysis, from the smaller of the two Gram matrices."""
+    n, columns = points.shape
+    mean = (
+        points[0] + sum((points[top : top + ROWS_AT_ONCE] - points[0]).sum(0) for top in range(0, n, ROWS_AT_ONCE)) / n
+    )
+    if columns <= n:
+        blocks = (points[top : top + ROWS_AT_ONCE] - mean for top in range(0, n, ROWS_AT_ONCE))
+        squares, axes = np.linalg.eigh(sum(block.T @ block for block in blocks))
+    else:
+        centered = points - mean
+        squares, left = np.linalg.eigh(centered @ centered.T)
+        axes = centered.T @ left
+    kept = np.flatnonzero(squares > NULL_VARIANCE * squares[-1])[::-1]
+    axes = axes[:, kept] / np.linalg.norm(axes[:, kept], axis=0)
+    # An eigenvector's sign is arbitrary. Taking it from the data makes coordinates independent of rotation.
+    axes *= np.where((points[0] - mean) @ axes < 0, -1, 1)
+    return Principal(squares[kept] / (n - 1), axes, mean)
+
+
+def significant(eigenvalues: Floats, threshold: float = 0.05) -> Any:
+    """How many eigenvalues along the last axis exceed `threshold` times the largest."""
+    return np.sum(eigenvalues > threshold * eigenvalues.max(axis=-1, keepdims=True), axis=-1)

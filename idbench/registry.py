@@ -1,0 +1,198 @@
+"""Finding plugins, and turning specs into the estimators and data sets that they name."""
+
+import hashlib
+import importlib
+import importlib.metadata
+import pkgutil
+import sys
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, cached_property
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeVar
+
+import pluggy
+
+from idbench import hookspecs, specs
+from idbench.adapters import from_sklearn
+from idbench.errors import InputError, unknown
+from idbench.estimators import FAMILIES, Estimator, Method
+from idbench.samples import Dataset, Source
+
+Entry = TypeVar("Entry")
+
+
+class PluginWarning(UserWarning):
+    """An installed plugin failed to load. The others are unaffected."""
+
+
+def decorated(module: ModuleType | str, mark: str) -> list[Callable[..., Any]]:
+    """The functions that a module defines with `@idbench.estimator` or `@idbench.dataset`, as `mark` says.
+
+    A package is searched to the bottom, except for modules whose names start with an underscore.
+    """
+    top = importlib.import_module(module) if isinstance(module, str) else module
+    found = [
+        value
+        for value in vars(top).values()
+        if callable(value) and f"idbench_{mark}" in getattr(value, "__dict__", ()) and value.__module__ == top.__name__
+    ]
+    for child in pkgutil.iter_modules(getattr(top, "__path__", [])):
+        if not child.name.startswith("_"):
+            found += decorated(f"{top.__name__}.{child.name}", mark)
+    return list(dict.fromkeys(found))
+
+
+def import_file(path: str | Path) -> ModuleType:
+    """Run a plugin file as a module, under a name that no other file shares."""
+    file = Path(path).resolve()
+    if not file.is_file():
+        raise InputError(f"There is no plugin file {path}.")
+    name = f"idbench_file_{file.stem.replace('.', '_')}_{hashlib.sha256(bytes(file)).hexdigest()[:8]}"
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = str(file)
+    if str(file.parent) not in sys.path:
+        sys.path.append(str(file.parent))  # as a script may, it imports the files beside it
+    try:
+        # Compiled from source, because cached bytecode misses an edit made within the same second.
+        exec(compile(file.read_bytes(), file, "exec"), vars(module))
+    except (Exception, SystemExit) as error:
+        del sys.modules[name]
+        raise InputError(f"The plugin file {path} failed to load: {type(error).__name__}: {error}") from error
+    return module
+
+
+class Registry:
+    """The installed plugins, and those in the given files. Each kind of entry is gathered on first use."""
+
+    def __init__(self, files: Iterable[str | Path] = ()) -> None:
+        self._manager = pluggy.PluginManager("idbench")
+        self._manager.add_hookspecs(hookspecs)
+        for point in importlib.metadata.entry_points(group="idbench"):
+            try:
+                self._manager.register(point.load(), point.value)
+            except (Exception, SystemExit) as error:
+                _report(point.value, error)
+        self._files = [import_file(file) for file in dict.fromkeys(Path(file).resolve() for file in files)]
+        for module in self._files:
+            self._manager.register(module, module.__file__)
+            if not any(self._offered(module, kind) for kind in ("estimator", "dataset", "suite")):
+                raise InputError(f"{module.__file__} has no function marked @idbench.estimator or @idbench.dataset.")
+
+    @cached_property
+    def estimators(self) -> dict[str, Estimator]:
+        return self._gather("estimator", _as_estimator, lambda entry: entry.name)
+
+    @cached_property
+    def datasets(self) -> dict[str, Dataset]:
+        return self._gather("dataset", _as_dataset, lambda entry: entry.name)
+
+    @cached_property
+    def suites(self) -> dict[str, Path]:
+        return self._gather("suite", Path, lambda entry: entry.stem)
+
+    def in_files(self, kind: str) -> list[str]:
+        """The names of the estimators or data sets (`kind` is "estimator" or "dataset") in the plugin files."""
+        read = _as_estimator if kind == "estimator" else _as_dataset
+        return [read(entry).name for module in self._files for entry in self._offered(module, kind)]
+
+    def methods(self, spec: Any) -> list[Method]:
+        """Every method that a spec, a family, `all`, a function or an object with `fit` stands for."""
+        if isinstance(spec, Method):
+            return [spec]
+        if not isinstance(spec, str):
+            return [_as_estimator(spec).configure({})]
+        name, grid = specs.parse(spec)
+        return [member.configure(settings) for member in self._members(name) for settings in grid]
+
+    def method(self, spec: Any, **settings: Any) -> Method:
+        """The one method that a spec and further settings stand for."""
+        if isinstance(spec, str):
+            name, grid = specs.parse(spec)
+            members = self._members(name)
+            if len(members) * len(grid) != 1:
+                raise InputError(f"{spec!r} stands for {len(members) * len(grid)} estimators. Name one.")
+            return members[0].configure(_merged(spec, grid[0], settings))
+        if isinstance(spec, Method):
+            return spec.estimator.configure(_merged(spec.label, dict(spec.settings), settings))
+        return _as_estimator(spec).configure(settings)
+
+    def sources(self, spec: Any, **settings: Any) -> list[Source]:
+        """Every data set that a spec or a function stands for."""
+        if isinstance(spec, Source):
+            return [spec]
+        if not isinstance(spec, str):
+            return [_as_dataset(spec).configure(settings)]
+        name, grid = specs.parse(spec)
+        if name not in self.datasets:
+            raise unknown("data set", name, self.datasets)
+        return [self.datasets[name].configure(_merged(spec, point, settings)) for point in grid]
+
+    def _members(self, name: str) -> list[Estimator]:
+        if name in self.estimators:
+            return [self.estimators[name]]
+        members = [entry for entry in self.estimators.values() if name in ("all", entry.family)]
+        if not members:
+            raise unknown("estimator", name, {*self.estimators, *FAMILIES, "all"} - {name})
+        return members
+
+    def _offered(self, plugin: Any, kind: str) -> list[Any]:
+        if not self._manager.get_hookcallers(plugin):
+            return list(decorated(plugin, kind))
+        implementations = getattr(self._manager.hook, f"idbench_{kind}s").get_hookimpls()
+        return [entry for hook in implementations if hook.plugin is plugin for entry in hook.function() or ()]
+
+    def _offers(self, kind: str, read: Callable[[Any], Entry]) -> Iterator[tuple[str, Entry]]:
+        # Plugins are asked one by one: a call through the hook would let one failure lose every answer.
+        for origin, plugin in self._manager.list_name_plugin():
+            try:
+                entries = [read(entry) for entry in self._offered(plugin, kind)]
+            except (Exception, SystemExit) as error:
+                _report(origin, error)
+            else:
+                yield from ((origin, entry) for entry in entries)
+
+    def _gather(self, kind: str, read: Callable[[Any], Entry], name_of: Callable[[Entry], str]) -> dict[str, Entry]:
+        found: dict[str, tuple[str, Entry]] = {}
+        for origin, entry in self._offers(kind, read):
+            name = name_of(entry)
+            if name in found:
+                raise InputError(f"Both {found[name][0]} and {origin} define the {kind} {name!r}. Rename one of them.")
+            found[name] = origin, entry
+        return {name: found[name][1] for name in sorted(found)}
+
+
+@cache
+def installed() -> Registry:
+    """The registry of installed plugins, built once."""
+    return Registry()
+
+
+def _report(origin: str, error: BaseException) -> None:
+    message = f"The plugin {origin} failed to load and is left out: {type(error).__name__}: {error}"
+    warnings.warn(message, PluginWarning, stacklevel=2)
+
+
+def _merged(spec: str, written: dict[str, Any], passed: dict[str, Any]) -> dict[str, Any]:
+    for key in written.keys() & passed.keys():
+        raise InputError(f"{key!r} is set both in {spec!r} and as a keyword. Keep one.")
+    return written | passed
+
+
+def _as_estimator(entry: Any) -> Estimator:
+    if isinstance(entry, Estimator):
+        return entry
+    if hasattr(entry, "fit"):
+        return from_sklearn(entry)
+    if not callable(entry):
+        raise InputError(f"An estimator is a spec, a function or an object with fit(), not {entry!r:.80}.")
+    return Estimator.of(entry)
+
+
+def _as_dataset(entry: Any) -> Dataset:
+    if isinstance(entry, Dataset):
+        return entry
+    if not callable(entry):
+        raise InputError(f"A data set is a spec or a function, not {entry!r:.80}.")
+    return Dataset.of(entry)

@@ -1,0 +1,1 @@
+"""Trivial answers, which show the data sets that prove nothing."""

@@ -1,0 +1,1 @@
+"""Methods that compare the data with simulated sets of known dimension."""

@@ -1,0 +1,1 @@
+"""Fractal methods: how counts of boxes, balls or pairs scale with their size."""

@@ -1,0 +1,1 @@
+"""Methods that read how a graph on the points grows with their number."""

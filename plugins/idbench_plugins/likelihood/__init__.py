@@ -1,0 +1,1 @@
+"""Likelihoods and moments of the distances to the nearest neighbors."""

@@ -1,0 +1,1 @@
+"""Local methods: the dimension of the tangent space, read from neighborhoods."""

@@ -1,0 +1,1 @@
+"""Multidimensional scaling: the smallest space that keeps the distances."""

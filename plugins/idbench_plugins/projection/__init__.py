@@ -1,0 +1,1 @@
+"""Projection methods: the smallest space that the data can be projected into."""
