@@ -1,0 +1,34 @@
+"""The correlation dimension, from the log-log plot."""
+
+import numpy as np
+
+import idbench
+from idbench.geometry.scaling import LARGEST_BEND, correlation_radii, scaling_region
+from idbench_plugins.parameters import between
+
+FEWEST_POINTS = 20  # a tenth of their pairs is 19
+CITATION = idbench.Citation(
+    "Grassberger, P. and Procaccia, I.", "Measuring the strangeness of strange attractors", "Physica D 9", 1983
+)
+
+
+@idbench.estimator(family="fractal", citations=[CITATION])
+def grassberger_procaccia(cloud: idbench.PointCloud, bend: float = LARGEST_BEND) -> idbench.Estimate:
+    """The correlation dimension: the slope of ln C(r) on ln r, where C(r) is the share of pairs within r.
+
+    The paper fits the straight part of the plot by eye. Our rule: take 32 geometric radii, from the one that holds
+    max(100, N/2) pairs to the one that holds a tenth of all pairs, and fit the longest stretch of at least 12 whose
+    halves differ in slope by at most the fraction `bend`. There is no interval, because C is cumulative and the
+    regression's standard error means nothing.
+
+    It runs low as the dimension nears 2·log10 N, and rises towards the number of columns at radii below the noise.
+    """
+    between(0, 2, bend=bend)
+    cloud.require(FEWEST_POINTS)
+    radii = correlation_radii(cloud)
+    shares = cloud.pair_counts(radii) / cloud.pairs
+    region = scaling_region(np.log(radii), np.log(shares), tolerance=bend)
+    fitted = float(radii[region.start]), float(radii[region.stop - 1])
+    curve = idbench.Curve(radii, shares, "radius r", "share of pairs C(r)", log_x=True, log_y=True, fitted=fitted)
+    bent = f"The log-log plot has no straight part: its slope changes by {region.bend:.0%} over the best stretch."
+    return idbench.Estimate(region.slope, curve=curve, notes=[] if region.straight else [bent])

@@ -1,0 +1,54 @@
+"""Principal components in Voronoi cells."""
+
+import numpy as np
+
+import idbench
+from idbench.geometry.spectra import significant
+from idbench_plugins.local.tangents import patch_spectra
+from idbench_plugins.parameters import at_least, between
+from idbench_plugins.quantization import coordinates, k_means, random_centers
+from idbench_plugins.readings import spectrum
+
+SMALLEST_CELL = 10  # points; fewer say little about a covariance
+MOST_CELLS = 2000  # beyond it the points are subsampled, since the work grows with points times cells
+STEPS = 10
+
+
+@idbench.estimator(
+    family="local",
+    citations=[
+        idbench.Citation(
+            "Fukunaga, K. and Olsen, D. R.",
+            "An algorithm for finding intrinsic dimensionality of data",
+            "IEEE Transactions on Computers 20(2)",
+            1971,
+        )
+    ],
+)
+def fukunaga_olsen(
+    cloud: idbench.PointCloud, rng: np.random.Generator, threshold: float = 0.05, cell_size: int = 50
+) -> idbench.Estimate:
+    """The number of significant principal components in small Voronoi cells.
+
+    A smooth set is nearly flat within a cell, so the eigenvalues above `threshold` times the largest count the
+    directions of its tangent space. Our rules: k-means makes cells of `cell_size` points on average, at most 2,000 of
+    them; cells under 10 points are skipped; the answer is the mean over cells, weighted by their sizes.
+
+    It is high when noise or curvature within a cell passes the threshold, and cannot reach the cell size.
+    """
+    between(0, 1, threshold=threshold)
+    at_least(SMALLEST_CELL, cell_size=cell_size)
+    cloud.require(SMALLEST_CELL)
+    sample = cloud.subsample(MOST_CELLS * cell_size, rng) if cloud.n > MOST_CELLS * cell_size else cloud
+    points = coordinates(sample)
+    centers, cells = k_means(points, random_centers(points, max(1, sample.n // cell_size), rng), STEPS)
+    sizes = np.bincount(cells, minlength=len(centers))
+    patches = np.split((points - centers[cells])[np.argsort(cells, kind="stable")], np.cumsum(sizes)[:-1])
+    spectra = patch_spectra(patch for patch in patches if len(patch) >= SMALLEST_CELL)
+    sizes = sizes[sizes >= SMALLEST_CELL]
+    counts = significant(spectra, threshold)
+    dimension = float(np.average(counts, weights=sizes))
+    notes = [] if sample is cloud else list(sample.notes)
+    if np.average(counts == sizes - 1, weights=sizes) > 0.1:
+        notes.append("Many cells have as many dimensions as their points can span. Raise `cell_size`.")
+    return idbench.Estimate(dimension, curve=spectrum(np.average(spectra, 0, sizes), dimension), notes=notes)
