@@ -1,7 +1,9 @@
 from .adapters import from_sklearn as from_sklearn
 from .analysis.points import estimate as estimate
-from .analysis.points import sample as sample
+from .analysis.scales import Scales as Scales
+from .analysis.scales import scales as scales
 from .citations import Citation as Citation
+from .drawing import sample as sample
 from .errors import EstimationError as EstimationError
 from .errors import InputError as InputError
 from .errors import UnsupportedError as UnsupportedError

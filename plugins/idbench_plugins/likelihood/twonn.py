@@ -1,0 +1,46 @@
+"""The two-nearest-neighbors estimator."""
+
+import math
+from typing import Literal
+
+import numpy as np
+
+import idbench
+from idbench_plugins.likelihood.intervals import interval
+from idbench_plugins.likelihood.ties import untied
+
+FACCO = idbench.Citation(
+    "Facco, E. and d'Errico, M. and Rodriguez, A. and Laio, A.",
+    "Estimating the intrinsic dimension of datasets by a minimal neighborhood information",
+    "Scientific Reports 7, 12140",
+    2017,
+)
+FEWEST = 10  # points; with fewer, the interval spans an order of magnitude
+
+
+@idbench.estimator(family="likelihood", citations=[FACCO])
+def twonn(cloud: idbench.PointCloud, method: Literal["fit", "ml"] = "fit", discard: float = 0.1) -> idbench.Estimate:
+    """The ratio of each point's distances to its two nearest neighbors.
+
+    ln(r_2 / r_1) is exponential with rate d, whatever the density. `method="fit"` fits a line through the origin to
+    its distribution function, as the paper does; `method="ml"` maximizes the likelihood. Both leave out the share
+    `discard` of the largest ratios, which the likelihood treats as censored.
+
+    It looks at the smallest scale there is, so noise raises it and near-duplicates lower it. It runs low in high
+    dimension, and a lattice defeats it.
+    """
+    if not 0 <= discard < 1:
+        raise idbench.InputError(f"Parameter 'discard' must be at least 0 and below 1, not {discard}.")
+    cloud.require(max(FEWEST, math.ceil(3 / (1 - discard))))
+    radii, n = cloud.neighbors(2).distances, cloud.n
+    ratios = np.sort(radii[:, 1] / radii[:, 0])
+    kept = min(int(n * (1 - discard)), n - (method == "fit"))  # the distribution function is 1 at the last ratio
+    logs = np.log(ratios[:kept])
+    _, notes = untied(logs)
+    heights = -np.log1p(-np.arange(1, n) / n)
+    if method == "fit":
+        dimension = logs @ heights[:kept] / (logs @ logs)
+    else:
+        dimension = (kept - 1) / (logs.sum() + (n - kept) * logs[-1])
+    curve = idbench.Curve(ratios[:-1], np.exp(heights), "r2 / r1", "1 / (1 − F)", True, True, (1.0, ratios[kept - 1]))
+    return idbench.Estimate(dimension, interval(dimension, 1 / math.sqrt(kept), 1.3), curve=curve, notes=notes)
