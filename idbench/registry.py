@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 import pluggy
 
-from idbench import hookspecs, specs
+from idbench import hookspecs, own_data, specs
 from idbench.adapters import from_sklearn
 from idbench.errors import InputError, unknown
 from idbench.estimators import FAMILIES, Estimator, Method
@@ -119,9 +119,11 @@ class Registry:
         return _as_estimator(spec).configure(settings)
 
     def sources(self, spec: Any, **settings: Any) -> list[Source]:
-        """Every data set that a spec or a function stands for."""
+        """Every data set that a spec, a function or the path of a file stands for."""
         if isinstance(spec, Source):
             return [spec]
+        if own_data.names_file(spec, self.datasets):
+            return own_data.from_spec(spec, **settings)
         if not isinstance(spec, str):
             return [_as_dataset(spec).configure(settings)]
         name, grid = specs.parse(spec)

@@ -3,11 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
-from idbench.errors import InputError
 from idbench.estimators import Estimate
 from idbench.geometry.cloud import PointCloud
 from idbench.registry import installed
-from idbench.samples import Sample
 
 
 def estimate(points: Any, estimator: Any = "auto", /, *, seed: int = 0, **settings: Any) -> Estimate:
@@ -16,11 +14,3 @@ def estimate(points: Any, estimator: Any = "auto", /, *, seed: int = 0, **settin
     cloud = points if isinstance(points, PointCloud) else PointCloud(points)
     result = method.apply(cloud, seed)
     return replace(result, notes=[*cloud.notes, *result.notes, *cloud.cautions])
-
-
-def sample(spec: Any, n: int, seed: int = 0, **settings: Any) -> Sample:
-    """Draw n points of a data set."""
-    sources = installed().sources(spec, **settings)
-    if len(sources) != 1:
-        raise InputError(f"{spec!r} stands for {len(sources)} data sets. Name one.")
-    return sources[0].draw(n, seed)

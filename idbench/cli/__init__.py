@@ -5,6 +5,7 @@ import warnings
 
 import typer
 
+from idbench.cli.sample import sample
 from idbench.errors import EstimationError, InputError
 
 BAD_INPUT = 2
@@ -15,6 +16,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+app.command()(sample)
 
 
 @app.callback()

@@ -1,0 +1,48 @@
+"""`idbench sample`: write a sample to a file."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from idbench.errors import InputError
+
+FORMATS = (".csv", ".npy")
+
+
+def sample(
+    spec: Annotated[str, typer.Argument(help="A data set, such as sphere:d=4:noise=0.1.")],
+    out: Annotated[Path, typer.Option(help="The file to write: .csv or .npy. With -, CSV goes to standard output.")],
+    n: Annotated[int | None, typer.Option("--n", help="How many points. Without it, the whole of a real set.")] = None,
+    seed: Annotated[int, typer.Option(help="Which sample: the one that a benchmark draws with this seed.")] = 0,
+    plugin: Annotated[list[Path] | None, typer.Option(help="A Python file with further data sets.")] = None,
+) -> None:
+    """Write a sample of a data set as CSV or NPY."""
+    suffix = ".csv" if str(out) == "-" else out.suffix.lower()
+    if suffix not in FORMATS:
+        raise InputError(f"The name of the file to write must end in {' or '.join(FORMATS)}, and {out} does not.")
+
+    import numpy as np
+
+    from idbench.drawing import one_source, write_csv
+    from idbench.registry import Registry
+
+    source = one_source(Registry(plugin or ()), spec)
+    if out.resolve() in source.files():
+        raise InputError(f"{out} is the file that the sample is drawn from. Write to another.")
+    drawn = source.draw(n, seed)
+    if str(out) == "-":
+        write_csv(drawn.points, sys.stdout.buffer)
+    else:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        with out.open("wb") as file:
+            if suffix == ".npy":
+                np.save(file, drawn.points)
+            else:
+                write_csv(drawn.points, file)
+    rows, columns = drawn.points.shape
+    what = f"the distances of {rows:,} points" if drawn.is_distances else f"a table of {rows:,} x {columns:,}"
+    typer.echo(f"Wrote {what}. The dimension of {source.label} is {drawn.truth}.", err=True)
+    if drawn.theiler:
+        typer.echo(f"The rows are in time order, with a Theiler window of {drawn.theiler}.", err=True)
