@@ -1,0 +1,22 @@
+"""Reading users' data, as they saved it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from idbench.files.formats import read_table
+from idbench.files.selection import Points, select
+from idbench.files.table import Table
+
+__all__ = ["Points", "Table", "read_points", "read_table", "select"]
+
+
+def read_points(
+    path: str | Path,
+    key: str | None = None,
+    *,
+    columns: Sequence[str] = (),
+    drop: Sequence[str] = (),
+    by: str | None = None,
+) -> Points:
+    """The measurements in a file, one point to a row. `key` names an array or a sheet, and `-` is standard input."""
+    return select(read_table(path, key, by), columns=columns, drop=drop, by=by)

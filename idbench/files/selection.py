@@ -1,0 +1,187 @@
+"""Choosing the rows and columns of a table that are measurements, and saying what was left out."""
+
+import fnmatch
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from idbench.arrays import Booleans, Floats
+from idbench.errors import InputError, unknown
+from idbench.files import cells
+from idbench.files.counters import find_counters
+from idbench.files.table import Cells, Table
+
+LISTED = 8  # names of columns in a note
+DATE = re.compile(r"\d{1,4}[-/. ]\w{1,9}[-/. ]\d{1,4}\b|\d\d?:\d\d|[A-Za-z]{3,9} \d\d?,? \d{4}")
+TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Points:
+    """The measurements of a table. `kept` tells which of its rows they are, and `classes` has a label for each."""
+
+    matrix: Floats
+    columns: list[str]
+    notes: list[str]
+    kept: Booleans
+    classes: Cells | None = None
+
+
+def select(
+    table: Table,
+    *,
+    columns: Sequence[str] = (),
+    drop: Sequence[str] = (),
+    by: str | None = None,
+    calendar: bool = False,
+    counters: bool = False,
+) -> Points:
+    """The given `columns`, or else all that measure something, in the rows that have them all.
+
+    `calendar` also leaves out columns such as year and month, and `counters` keeps whatever looks like a counter.
+    """
+    table = _without_totals(table)
+    if not table.numbers.size:
+        raise InputError("There are no rows of numbers.")
+    classes, grouping = _classes(table, by)
+    unwanted = {*places_of(table, drop), *grouping}
+    places = [place for place in places_of(table, columns) or range(len(table.names)) if place not in unwanted]
+    numbers, notes = table.numbers, list(table.notes)
+    kinds = _kinds(table, places)
+    if columns or set(kinds.values()) <= {"true-or-false", "empty"} and len(kinds) == len(places):
+        numbers = numbers.copy() if "true-or-false" in kinds.values() else numbers
+        for place in [place for place, kind in kinds.items() if kind == "true-or-false"]:
+            numbers[:, place] = [cells.TRUTHS.get(cell.lower(), np.nan) for cell in table.texts[place]]
+            del kinds[place]
+    if columns and kinds:
+        place, kind = next(iter(kinds.items()))
+        raise InputError(
+            f"Column {table.name(place)!r} holds no numbers: it is {'empty' if kind == 'empty' else kind}."
+        )
+    if not columns and not counters:
+        found = set(find_counters(numbers, table.names, calendar)) & set(places) - kinds.keys()
+        if len(found) + len(kinds) < len(places):  # where every column counts, they are the data
+            kinds |= dict.fromkeys(sorted(found), "counter or time")
+    places = [place for place in places if place not in kinds]
+    notes += _left_out(table, kinds)
+    if not places:
+        raise InputError(" ".join(["No column of numbers is left.", *notes]))
+    matrix = numbers if places == list(range(len(table.names))) else numbers[:, places]
+    kept, remarks = _complete_rows(table, matrix, places)
+    if not kept.all():
+        matrix, classes = matrix[kept], None if classes is None else classes[kept]
+    return Points(matrix, [table.name(place) for place in places], notes + remarks, kept, classes)
+
+
+def places_of(table: Table, wanted: Sequence[str]) -> list[int]:
+    """The columns that names, patterns such as `x*`, numbers from 1, ranges such as `2-5`, or lists of these mean."""
+    places: list[int] = []
+    for item in [wanted] if isinstance(wanted, str) else wanted:
+        name, width = cells.tidy(item), len(table.names)
+        span = re.fullmatch(r"#?(\d{1,9})(?:-#?(\d{1,9}))?", name)
+        found = [place for place, known in enumerate(table.names) if known == name]
+        found = found or [i for i, known in enumerate(table.names) if fnmatch.fnmatchcase(known.lower(), name.lower())]
+        if not found and "," in name:
+            found = places_of(table, [part for part in name.split(",") if part.strip()])
+        elif not found and span:
+            first, last = int(span[1]), int(span[2] or span[1])
+            if not 1 <= first <= last <= width:
+                raise InputError(f"There is no column {name}: they are numbered from 1 to {width}.")
+            found = list(range(first - 1, last))
+        elif not found:
+            raise unknown("column", name, [table.name(place) for place in range(min(width, 1000))])
+        places += found
+    return list(dict.fromkeys(places))
+
+
+def _classes(table: Table, by: str | None) -> tuple[Cells | None, list[int]]:
+    if by is None:
+        return None, []
+    places = [] if by in table.labels else places_of(table, [by])
+    if len(places) > 1:
+        raise InputError(f"The classes come from one column, and {by!r} means {len(places)}.")
+    labels = table.texts.get(places[0], table.numbers[:, places[0]]) if places else table.labels[by]
+    if len(labels) != len(table.numbers):
+        raise InputError(f"There are {len(labels):,} labels in {by!r} for {len(table.numbers):,} rows.")
+    if labels.dtype.kind == "f":
+        labels = np.array(["" if np.isnan(label) else f"{label:.15g}" for label in labels])
+    return cells.as_text(labels), places
+
+
+def _without_totals(table: Table) -> Table:
+    if table.bare or len(table.numbers) < 4:
+        return table
+    last = table.numbers[-1]
+    labelled = any(TOTAL.fullmatch(texts[-1]) and texts[-1] not in texts[:-1] for texts in table.texts.values())
+    with np.errstate(invalid="ignore", over="ignore"):
+        adds_up = np.isclose(np.nansum(table.numbers[:-1], axis=0), last, rtol=1e-6, atol=0) & (last != 0)
+    if not labelled and (adds_up.sum() < 2 or 2 * adds_up.sum() <= np.isfinite(last).sum()):
+        return table
+    texts = {place: column[:-1] for place, column in table.texts.items()}
+    notes = [*table.notes, "The last row sums up the others, and was left out."]
+    return replace(table, numbers=table.numbers[:-1], texts=texts, notes=notes)
+
+
+def _kinds(table: Table, places: list[int]) -> dict[int, str]:
+    """What each column is that is not mainly numbers."""
+    kinds, gaps = {}, np.isnan(table.numbers[0])
+    for place in [] if table.bare else [place for place in places if gaps[place] or place in table.texts]:
+        lacking = np.isnan(table.numbers[:, place])
+        words = (
+            [cell for cell in table.texts[place][lacking] if not cells.is_missing(cell)] if place in table.texts else []
+        )
+        if len(words) < np.sum(~lacking):
+            continue
+        if not words:
+            kinds[place] = "empty"
+        elif all(word.lower() in cells.TRUTHS for word in words):
+            kinds[place] = "true-or-false"
+        else:
+            kinds[place] = "date" if DATE.match(words[len(words) // 2]) else "text"
+    return kinds
+
+
+def _left_out(table: Table, kinds: dict[int, str]) -> list[str]:
+    notes = []
+    for kind in dict.fromkeys(kinds.values()):
+        places = [place for place in kinds if kinds[place] == kind and (kind != "empty" or table.names[place])]
+        if places:
+            subject = f"The {kind} column{'s' if len(places) > 1 else ''} {_listing(table, places)}"
+            notes.append(f"{subject} {'were' if len(places) > 1 else 'was'} left out.")
+    return notes
+
+
+def _listing(table: Table, places: Sequence[int]) -> str:
+    more = f" and {len(places) - LISTED:,} more" if len(places) > LISTED else ""
+    return ", ".join(repr(table.name(place)) for place in places[:LISTED]) + more
+
+
+def _complete_rows(table: Table, matrix: Floats, places: list[int]) -> tuple[Booleans, list[str]]:
+    sound = np.isfinite(matrix)
+    kept: Booleans = np.asarray(sound.all(axis=1))
+    if kept.all():
+        return kept, []
+    refused = ~sound if table.bare else np.isinf(matrix)
+    if refused.any():
+        row, column = divmod(int(refused.argmax()), len(places))
+        raise InputError(
+            f"Row {row + 1:,} of the data is {'NaN' if np.isnan(matrix[row, column]) else 'infinite'} in column"
+            f" {table.name(places[column])!r} (counting from 1). Remove such rows, or fill them in."
+        )
+    lost, gaps = int(np.sum(~kept)), np.sum(~sound, axis=0)
+    worst = [places[column] for column in np.argsort(-gaps, kind="stable") if gaps[column]]
+    texts = (
+        cell for i, place in enumerate(places) if place in table.texts for cell in table.texts[place][~sound[:, i]]
+    )
+    example = next((f", such as {cell!r:.40}" for cell in texts if not cells.is_missing(cell)), "")
+    note = (
+        f"{lost:,} {'row was' if lost == 1 else 'rows were'} left out for missing"
+        f"{' or unreadable' if example else ''} cells in {_listing(table, worst)}{example}."
+    )
+    if 2 * lost > len(kept):
+        note += f" Dropping column {table.name(worst[0])!r} may keep more."
+    if not kept.any():
+        raise InputError(f"No row is complete. {note}")
+    return kept, [note]

@@ -1,0 +1,55 @@
+"""How much data is accepted. Sizes are checked as a file declares them, before it is unpacked."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+from idbench.errors import InputError
+
+MOST_VALUES = 4_000_000_000  # ImageNet's 1.3 million embeddings of 2,048 values are two thirds of this
+MOST_TABLE_COLUMNS = 200_000  # ten times the genes of a genome; arrays may be wider
+BYTES_PER_VALUE = 32  # as float64: what was read, the columns chosen, the cloud, and the search's own copies
+ALWAYS_FITS = 1 << 26  # bytes; below this the machine is not asked
+MOST_EXPANSION = 250  # tables of numbers shrink 2 to 50 times, and nothing but repetition shrinks this much
+CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
+
+
+def require_memory(needed: float, what: str) -> None:
+    """Refuse work that would take more bytes than the machine has free."""
+    if needed <= ALWAYS_FITS:
+        return
+    import psutil
+
+    free = psutil.virtual_memory().available
+    if CONTAINER_LIMIT.exists() and (limit := CONTAINER_LIMIT.read_text().strip()).isdecimal():
+        free = min(free, int(limit))
+    if needed > free:
+        raise InputError(
+            f"{what} would take about {needed / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB are free."
+            " Use a random sample of it."
+        )
+
+
+def require_room(shape: Sequence[int]) -> None:
+    """Refuse an array that is past the limit, or too large to analyze on this machine."""
+    values, size = math.prod(map(int, shape)), " x ".join(f"{length:,}" for length in shape)
+    if values > MOST_VALUES:
+        raise InputError(f"The data holds {size} values, and the limit is {MOST_VALUES:,}. Use a random sample of it.")
+    require_memory(values * BYTES_PER_VALUE, f"Data of {size} values")
+
+
+def require_table(rows: int, columns: int) -> None:
+    """As `require_room`, for data that is held column by column."""
+    if columns > MOST_TABLE_COLUMNS:
+        raise InputError(f"The table has {columns:,} columns, and the limit is {MOST_TABLE_COLUMNS:,}. Save it as NPY.")
+    require_room((rows, columns))
+
+
+def require_text(unpacked: int, packed: int) -> None:
+    """Refuse text that is too long for the memory, or out of all proportion to the file that holds it."""
+    if unpacked > max(ALWAYS_FITS, MOST_EXPANSION * packed):
+        raise InputError(
+            f"The file unpacks to more than {MOST_EXPANSION} times its size, which is the limit."
+            " If it is sound, unpack it and give the table itself."
+        )
+    require_memory(4 * unpacked, "The text of the file")  # as bytes, decoded, tidied and parsed

@@ -1,0 +1,64 @@
+"""What every reader returns: all the columns of the data, before any is chosen."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from idbench.arrays import Floats
+from idbench.errors import InputError
+from idbench.files import cells, sizes
+
+Cells = NDArray[Any]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows and columns. `numbers` has every column, with NaN wherever a cell holds no number.
+
+    `texts` has the cells of each column that is not all numbers, by its position. `labels` are further columns that
+    can name classes but are no measurements. A `bare` table is an array, whose cells are never taken as missing.
+    """
+
+    numbers: Floats
+    names: Sequence[str]
+    texts: dict[int, Cells] = field(default_factory=dict)
+    labels: dict[str, Cells] = field(default_factory=dict)
+    notes: Sequence[str] = ()
+    bare: bool = False
+
+    @classmethod
+    def of_columns(cls, names: Sequence[str], columns: Iterable[Cells], rows: int, comma: bool = False) -> "Table":
+        """A table from one array for each name. Numbers stored as text are read, with a decimal comma if `comma`."""
+        sizes.require_table(rows, len(names))
+        numbers, texts = np.empty((len(names), rows)), {}
+        for place, column in enumerate(columns):
+            if column.dtype.kind == "c":
+                raise InputError(f"Column {names[place]!r} holds complex numbers. Give each part its own column.")
+            if column.dtype.kind in "iuf":
+                numbers[place] = column
+            else:
+                texts[place] = cells.as_text(column)
+                numbers[place] = cells.as_numbers(texts[place], comma)
+        return cls(numbers.T, [cells.tidy(name) for name in names], texts)
+
+    @classmethod
+    def of_array(cls, array: Any) -> "Table":
+        """A table with one flattened row for each item of an array. The fields of records are columns."""
+        if array.dtype.names:
+            records = array.ravel()
+            parts = {name: records[name].reshape(len(records), -1).T for name in array.dtype.names}
+            names = [name if len(part) == 1 else f"{name}{i}" for name, part in parts.items() for i in range(len(part))]
+            return cls.of_columns(names, (column for part in parts.values() for column in part), len(records))
+        if array.dtype.kind not in "biuf" or array.ndim == 0 or array.size == 0:
+            raise InputError(f"An array of real numbers is needed, not one of {array.dtype} with shape {array.shape}.")
+        sizes.require_room(array.shape)
+        # MATLAB has no plain vectors, and one point alone has no dimension: a single row is a single column.
+        numbers = np.asarray(array, float).reshape(array.size if array.shape == (1, array.size) else len(array), -1)
+        return cls(numbers, [""] * numbers.shape[1], bare=True)
+
+    def name(self, place: int) -> str:
+        """A column's name, or its number counting from 1 if it has none."""
+        return self.names[place] or f"#{place + 1}"
