@@ -9,6 +9,7 @@ import numpy as np
 import idbench
 from idbench_plugins.likelihood.intervals import interval
 from idbench_plugins.likelihood.ties import mean_of_quotients
+from idbench_plugins.parameters import at_least
 
 LEVINA_BICKEL = idbench.Citation(
     "Levina, E. and Bickel, P. J.",
@@ -36,8 +37,7 @@ def mle(
 
     It runs low in high dimension, where most points are near a boundary, and high below the scale of noise.
     """
-    if k < 2 + unbiased:
-        raise idbench.InputError(f"Parameter 'k' must be at least {2 + unbiased}, not {k}.")
+    at_least(2 + unbiased, k=k)
     radii = cloud.neighbors(k).distances
     gaps = np.log(radii[:, -1:] / radii[:, :-1]).mean(axis=1)
     top = (k - 1 - unbiased) / (k - 1)

@@ -1,0 +1,35 @@
+"""Angle-based intrinsic dimensionality."""
+
+import numpy as np
+
+import idbench
+from idbench.arrays import Floats
+from idbench.geometry.neighborhoods import cosines, map_grams
+from idbench_plugins.likelihood.ties import mean_of_quotients
+from idbench_plugins.parameters import at_least
+
+THORDSEN_SCHUBERT = idbench.Citation(
+    "Thordsen, E. and Schubert, E.",
+    "ABID: angle based intrinsic dimensionality",
+    "Similarity Search and Applications, 218-232",
+    2020,
+)
+
+
+@idbench.estimator(family="angle", citations=[THORDSEN_SCHUBERT])
+def abid(cloud: idbench.PointCloud, k: int = 50, raw: bool = False) -> idbench.Estimate:
+    """The mean squared cosine between the directions to the k nearest neighbors, which is 1/d.
+
+    Each direction is also paired with itself, which keeps d_i at or below both k and the number of columns; `raw`
+    leaves those pairs out. The answer is the mean of d_i.
+
+    It is very low where the neighbors all lie to one side, as they do for most points in high dimension.
+    """
+    at_least(2, k=k)
+
+    def total(gram: Floats) -> Floats:
+        flat = cosines(gram).reshape(len(gram), -1)
+        return np.asarray(np.vecdot(flat, flat))
+
+    own = k if raw else 0
+    return mean_of_quotients(1.0, (map_grams(total, cloud, k) - own) / (k * k - own))

@@ -1,0 +1,24 @@
+"""The largest dimension that a method will consider, and saying so when an answer stops there."""
+
+import idbench
+
+LARGEST_CANDIDATE = 100  # of methods that try each whole dimension; no sample of a practical size shows more
+
+
+def largest_candidate(cloud: idbench.PointCloud) -> int:
+    """The last dimension worth trying on a cloud."""
+    return min(cloud.ambient, LARGEST_CANDIDATE) if cloud.has_points else LARGEST_CANDIDATE
+
+
+def cap_notes(cloud: idbench.PointCloud, dimension: float) -> list[str]:
+    """A note if the answer is the last candidate, and the data has room for more."""
+    if dimension < LARGEST_CANDIDATE or (cloud.has_points and cloud.ambient <= LARGEST_CANDIDATE):
+        return []
+    return [f"The method tries no dimension above {LARGEST_CANDIDATE}, so read this as {LARGEST_CANDIDATE} or more."]
+
+
+def within_columns(cloud: idbench.PointCloud, dimension: float) -> tuple[float, list[str]]:
+    """The estimate lowered to the number of columns, with a note if that changed it."""
+    if not cloud.has_points or dimension <= cloud.ambient:
+        return dimension, []
+    return cloud.ambient, [f"The estimate, {dimension:.4g}, was capped at the number of columns, {cloud.ambient}."]

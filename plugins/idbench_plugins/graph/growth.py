@@ -1,0 +1,55 @@
+"""How the length of a graph grows with its points: Σ edge^γ is proportional to n^(1 − γ/d)."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+import idbench
+from idbench.arrays import Floats
+from idbench.geometry.scaling import slope
+from idbench.geometry.threads import spread
+from idbench_plugins.parameters import at_least, between
+
+LARGEST_POWER = 20  # beyond it the longest edge is all that counts
+
+
+def growth(
+    edges: Callable[[idbench.PointCloud], Floats],
+    cloud: idbench.PointCloud,
+    rng: np.random.Generator,
+    gamma: float,
+    sizes: int,
+    repeats: int,
+    smallest: float,
+    fewest: int,
+) -> tuple[Floats, Floats]:
+    """Geometric sizes from the share `smallest` of the cloud to all of it, and each one's `repeats` total lengths.
+
+    `edges` gives the edge lengths of a subsample's graph, and needs `fewest` points.
+    """
+    between(0, LARGEST_POWER, gamma=gamma)
+    between(0, 1, smallest=smallest)
+    at_least(2, sizes=sizes)
+    at_least(1, repeats=repeats)
+    cloud.require(int(np.ceil(max(fewest / smallest, 1 / (1 - smallest)))))
+    counts = np.geomspace(smallest * cloud.n, cloud.n, sizes).round().astype(int)
+    draws = [rng.choice(cloud.n, count, replace=False) for count in counts[:-1] for _ in range(repeats)]
+    whole = edges(cloud)
+    unit = whole.max()  # keeps high powers within range
+    lengths = spread(lambda draw: np.sum((edges(cloud.subset(draw)) / unit) ** gamma), draws)
+    return counts.astype(float), np.reshape(lengths + repeats * [np.sum((whole / unit) ** gamma)], (sizes, repeats))
+
+
+def length_curve(counts: Floats, lengths: Floats) -> idbench.Curve:
+    return idbench.Curve(counts, lengths, "points", "total length", True, True, (counts[0], counts[-1]))
+
+
+def from_slope(counts: Floats, lengths: Floats, gamma: float) -> idbench.Estimate:
+    """The dimension that the slope of ln length on ln size implies."""
+    rate = slope(np.log(counts), np.log(lengths))
+    if rate >= 1:
+        raise idbench.EstimationError(
+            f"The graph's length grows as n^{rate:.3g}, and any dimension gives a power below 1. An outlier, or too"
+            " few points for so high a dimension, can cause this."
+        )
+    return idbench.Estimate(gamma / (1 - rate), curve=length_curve(counts, lengths))

@@ -1,0 +1,36 @@
+"""The growth of the minimum spanning tree."""
+
+import numpy as np
+
+import idbench
+from idbench_plugins.graph.growth import from_slope, growth
+from idbench_plugins.graph.spanning_tree import spanning_tree
+
+SCHWEINHART = idbench.Citation(
+    "Schweinhart, B.",
+    "Fractal dimension and the persistent homology of random geometric complexes",
+    "Advances in Mathematics 372, 107291",
+    2020,
+)
+
+
+@idbench.estimator(family="graph", citations=[SCHWEINHART])
+def persistent_homology(
+    cloud: idbench.PointCloud,
+    rng: np.random.Generator,
+    gamma: float = 1.0,
+    sizes: int = 8,
+    repeats: int = 3,
+    smallest: float = 0.125,
+) -> idbench.Estimate:
+    """How the total persistence in degree 0 grows with the number of points.
+
+    Those persistence intervals are the edges of the minimum spanning tree, and their sum to the power `gamma` grows
+    as n^(1 − gamma/d). Our rule: `repeats` subsamples at each of `sizes` geometric sizes from the share `smallest`
+    of the points to all of them, and d from the slope in logarithms. Every tree is exact.
+
+    It cannot see a dimension below `gamma`, so lower that for a Cantor set. It runs low in high dimension, and wide
+    gaps between clusters or a far outlier dominate the sum.
+    """
+    counts, lengths = growth(spanning_tree, cloud, rng, gamma, sizes, repeats, smallest, fewest=3)
+    return from_slope(counts, np.exp(np.log(lengths).mean(axis=1)), gamma)

@@ -1,0 +1,87 @@
+"""Geometry-aware maximum likelihood."""
+
+import math
+
+import numpy as np
+
+import idbench
+from idbench.arrays import Booleans, Floats, Integers
+from idbench.geometry.neighborhoods import in_chunks
+from idbench_plugins.caps import within_columns
+from idbench_plugins.likelihood.ties import TIED, untied
+from idbench_plugins.parameters import at_least
+
+GOMTSYAN = idbench.Citation(
+    "Gomtsyan, M. and Mokrov, N. and Panov, M. and Yanovich, Y.",
+    "Geometry-aware maximum likelihood estimation of intrinsic dimension",
+    "Asian Conference on Machine Learning, 1126-1141",
+    2019,
+)
+RIDGE = 5e-3  # the authors' penalty on the two slopes
+DRAWN = 1 - 1 / math.e  # the share of the points that a bootstrap sample holds
+MARGIN = 5  # standard deviations; the neighbors fetched then rarely hold too few of a bootstrap sample
+
+
+@idbench.estimator(family="likelihood", citations=[GOMTSYAN])
+def geomle(
+    cloud: idbench.PointCloud, rng: np.random.Generator, k_min: int = 10, k_max: int = 40, bootstraps: int = 20
+) -> idbench.Estimate:
+    """Maximum likelihood at several radii, extrapolated to radius zero.
+
+    Curvature and uneven density bias mle by a polynomial in the radius. At each point, the unbiased mle for `k_min`
+    to `k_max` neighbors is averaged over `bootstraps` resamples, and fitted by a quadratic in the radius with weights
+    1/sd and a small ridge. The answer is the mean intercept, at most the number of columns. Our rule: radii are in
+    units of their mean at `k_max`, so that the ridge does not depend on the unit of length.
+
+    Extrapolation is noisy: single points' values may be negative, and the mean can overshoot in high dimension.
+    """
+    at_least(3, k_min=k_min, bootstraps=bootstraps)
+    at_least(k_min + 2, k_max=k_max)
+    fetched = math.ceil((k_max + MARGIN * math.sqrt(k_max * (1 - DRAWN))) / DRAWN) + MARGIN**2 // 2
+    cloud.require(fetched + 1)
+    drawn = np.array(
+        [np.bincount(rng.integers(cloud.n, size=cloud.n), minlength=cloud.n) > 0 for _ in range(bootstraps)]
+    )
+    neighbors = cloud.neighbors(fetched)
+
+    def chunk(rows: slice) -> Floats:
+        return _resampled(neighbors.distances[rows], neighbors.indices[rows], drawn, k_min, k_max)
+
+    radii, means, spreads = in_chunks(chunk, cloud.n, bootstraps * k_max).transpose(1, 0, 2)
+    real, notes = untied(spreads.min(axis=1))
+    pointwise = np.empty(cloud.n)
+    pointwise[real] = _intercepts(radii[real] / radii[:, -1].mean(), means[real], 1 / spreads[real])
+    pointwise[~real] = mean = pointwise[real].mean()
+    if mean <= 0:
+        raise idbench.EstimationError(
+            f"The extrapolation to radius zero gives {mean:.3g}: the estimate changes too abruptly with the radius,"
+            " as it does at outliers and between clusters."
+        )
+    dimension, capped = within_columns(cloud, mean)
+    return idbench.Estimate(dimension, pointwise=pointwise, notes=notes + capped)
+
+
+def _resampled(distances: Floats, indices: Integers, drawn: Booleans, k_min: int, k_max: int) -> Floats:
+    """For each point: the mean radius, the mean estimate and its spread over the resamples, at each order."""
+    present = drawn[:, indices]
+    # A stable sort puts the drawn neighbors first. Should they be too few, undrawn ones make up the number.
+    places = np.argsort(~present, axis=2, kind="stable")[:, :, :k_max]
+    short = places[:, :, -1] < places.max(axis=2)
+    places[short] = np.sort(places[short], axis=1)
+    places += np.arange(len(distances))[:, None] * distances.shape[1]
+    logs, orders = np.log(distances / distances[:, -1:]).take(places), np.arange(k_min, k_max + 1)
+    sums = orders * logs[:, :, k_min - 1 :] - logs.cumsum(axis=2)[:, :, k_min - 1 :]
+    estimates = (orders - 2) / np.maximum(sums, TIED)
+    spreads = np.where(sums.min(axis=0) > TIED, estimates.std(axis=0), 0)
+    return np.stack([distances.take(places[:, :, k_min - 1 :]).mean(axis=0), estimates.mean(axis=0), spreads], axis=1)
+
+
+def _intercepts(radii: Floats, estimates: Floats, weights: Floats) -> Floats:
+    """Row by row, the value at radius zero of the weighted quadratic with a ridge on its slopes."""
+    columns = np.stack([radii, radii**2, estimates], axis=1)
+    centers = columns @ weights[:, :, None] / weights.sum(axis=1)[:, None, None]
+    columns -= centers
+    moments = (columns[:, :2] * weights[:, None]) @ columns.mT
+    # At a far outlier the two powers are collinear and the ridge is lost in rounding, hence the pseudoinverse.
+    slopes = np.linalg.pinv(moments[:, :, :2] + RIDGE * np.eye(2), hermitian=True) @ moments[:, :, 2:]
+    return np.asarray(centers[:, 2, 0] - (slopes * centers[:, :2]).sum(axis=(1, 2)))

@@ -1,0 +1,40 @@
+"""The generalized ratios estimator."""
+
+import numpy as np
+
+import idbench
+from idbench_plugins.likelihood.intervals import interval
+from idbench_plugins.likelihood.ratios import likeliest
+from idbench_plugins.likelihood.ties import untied
+from idbench_plugins.parameters import at_least
+
+DENTI = idbench.Citation(
+    "Denti, F. and Doimo, D. and Laio, A. and Mira, A.",
+    "The generalized ratios intrinsic dimension estimator",
+    "Scientific Reports 12, 20005",
+    2022,
+)
+OUTLYING = 20  # times the gap from the median ratio to the 95th percentile; the authors' cut
+
+
+@idbench.estimator(family="likelihood", citations=[DENTI])
+def gride(cloud: idbench.PointCloud, n1: int = 4, n2: int | None = None) -> idbench.Estimate:
+    """Maximum likelihood from the ratio of the distances to neighbors number n2 and n1.
+
+    It is twonn at a scale of one's choice: larger orders step over noise without discarding points. `n2` is twice
+    `n1` unless given. Ties and far outlying ratios are left out. `idbench.scales(points, "gride", by="neighbors")`
+    doubles both orders again and again.
+
+    It runs low in high dimension, and more so at high orders, which reach the boundary of the set.
+    """
+    n2 = 2 * n1 if n2 is None else n2
+    at_least(1, n1=n1)
+    at_least(n1 + 1, n2=n2)
+    radii = cloud.neighbors(n2).distances
+    ratios = radii[:, -1] / radii[:, n1 - 1]
+    real, notes = untied(ratios - 1)
+    ratios = np.sort(ratios[real])
+    median, high = np.interp([0.5, 0.95], np.linspace(0, 1, len(ratios)), ratios)
+    logs = np.log(ratios[ratios <= median + OUTLYING * (high - median)])
+    dimension, error = likeliest(logs, n1, n2, len(logs) - 1)
+    return idbench.Estimate(dimension, interval(dimension, error, 1.3), notes=notes)

@@ -1,0 +1,28 @@
+"""Manifold-adaptive dimension estimation."""
+
+import numpy as np
+
+import idbench
+from idbench_plugins.likelihood.ties import mean_of_quotients
+from idbench_plugins.parameters import at_least
+
+FARAHMAND = idbench.Citation(
+    "Farahmand, A. M. and Szepesvári, C. and Audibert, J.-Y.",
+    "Manifold-adaptive dimension estimation",
+    "International Conference on Machine Learning, 265-272",
+    2007,
+)
+
+
+@idbench.estimator(family="likelihood", citations=[FARAHMAND])
+def mada(cloud: idbench.PointCloud, k: int = 20) -> idbench.Estimate:
+    """How much a ball must grow to hold twice as many neighbors.
+
+    d_i = ln 2 / ln(r_k / r_(k/2)), with k/2 rounded down; the answer is their mean, not rounded.
+
+    The mean of such quotients is about 8 % high at k = 20, and one far outlier can dominate it. Like every method
+    that reads only distances, it runs low in high dimension.
+    """
+    at_least(2, k=k)
+    radii = cloud.neighbors(k).distances
+    return mean_of_quotients(np.log(2), np.log(radii[:, -1] / radii[:, k // 2 - 1]))

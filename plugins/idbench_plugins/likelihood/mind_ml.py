@@ -1,0 +1,46 @@
+"""The minimum neighbor distance estimator, by maximum likelihood."""
+
+import math
+
+import numpy as np
+
+import idbench
+from idbench.arrays import Floats
+from idbench_plugins.caps import within_columns
+from idbench_plugins.likelihood.intervals import interval
+from idbench_plugins.likelihood.ratios import likeliest, log_likelihood
+from idbench_plugins.likelihood.ties import untied
+from idbench_plugins.parameters import at_least
+
+ROZZA = idbench.Citation(
+    "Rozza, A. and Lombardi, G. and Ceruti, C. and Casiraghi, E. and Campadelli, P.",
+    "Novel high intrinsic dimensionality estimators",
+    "Machine Learning 89, 37-65",
+    2012,
+)
+
+
+def log_ratios(radii: Floats) -> tuple[Floats, list[str]]:
+    """ln(last / first) for each row of neighbor distances that has no tie there, with a note on those that have."""
+    logs = np.log(radii[:, -1] / radii[:, 0])
+    real, notes = untied(logs)
+    return logs[real], notes
+
+
+@idbench.estimator(family="likelihood", citations=[ROZZA])
+def mind_ml(cloud: idbench.PointCloud, k: int = 10, integer: bool = False) -> idbench.Estimate:
+    """Maximum likelihood from the nearest neighbor's distance, relative to that of neighbor k + 1.
+
+    ρ = r_1 / r_(k+1) is the least of k radii that are uniform in a d-ball, so its density is
+    k d ρ^(d−1) (1 − ρ^d)^(k−1). With `integer`, the likeliest whole dimension is returned. The only cap is the
+    number of columns, and a note says when it binds.
+
+    It runs low in high dimension, and near-duplicates lower it further.
+    """
+    at_least(1, k=k)
+    logs, notes = log_ratios(cloud.neighbors(k + 1).distances)
+    free, error = likeliest(logs, 1, k + 1, len(logs))
+    if integer:
+        free = max(max(1, math.floor(free)), math.ceil(free), key=lambda d: log_likelihood(logs, 1, k + 1, d))
+    dimension, capped = within_columns(cloud, free)
+    return idbench.Estimate(dimension, None if integer else interval(dimension, error, 1.3), notes=notes + capped)

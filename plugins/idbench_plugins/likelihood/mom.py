@@ -1,0 +1,26 @@
+"""The method of moments."""
+
+import idbench
+from idbench_plugins.likelihood.ties import mean_of_quotients
+from idbench_plugins.parameters import at_least
+
+AMSALEG = idbench.Citation(
+    "Amsaleg, L. and Chelly, O. and Furon, T. and Girard, S. and Houle, M. E. and Kawarabayashi, K. and Nett, M.",
+    "Extreme-value-theoretic estimation of local intrinsic dimensionality",
+    "Data Mining and Knowledge Discovery 32, 1768-1805",
+    2018,
+)
+
+
+@idbench.estimator(family="likelihood", citations=[AMSALEG])
+def mom(cloud: idbench.PointCloud, k: int = 100) -> idbench.Estimate:
+    """The mean distance to the k nearest neighbors, relative to the farthest of them.
+
+    In a d-ball the mean radius is m = d/(d + 1) of the whole, so d_i = m / (1 − m); the answer is their mean.
+
+    So many neighbors make it steady, but they reach curvature and boundaries early: it runs low in high dimension.
+    """
+    at_least(2, k=k)
+    radii = cloud.neighbors(k).distances
+    moments = radii.mean(axis=1) / radii[:, -1]
+    return mean_of_quotients(moments, 1 - moments)

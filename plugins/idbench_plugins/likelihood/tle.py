@@ -1,0 +1,56 @@
+"""Estimation within tight localities."""
+
+import numpy as np
+
+import idbench
+from idbench.arrays import Floats
+from idbench.geometry.neighborhoods import map_grams, squared_lengths
+from idbench_plugins.likelihood.ties import mean_of_quotients
+from idbench_plugins.parameters import at_least
+
+AMSALEG = idbench.Citation(
+    "Amsaleg, L. and Chelly, O. and Houle, M. E. and Kawarabayashi, K. and Radovanović, M. and Treeratanajaru, W.",
+    "Intrinsic dimensionality estimation within tight localities",
+    "SIAM International Conference on Data Mining, 181-189",
+    2019,
+)
+COINCIDENT = 1e-12  # of the squared radius; a squared distance from a Gram matrix is mostly rounding below this
+
+
+@idbench.estimator(family="likelihood", citations=[AMSALEG])
+def tle(cloud: idbench.PointCloud, k: int = 20) -> idbench.Estimate:
+    """Maximum likelihood from all distances among the k nearest neighbors, not just those to the center.
+
+    Seen from neighbor a, each other neighbor b, and its mirror image in the center, lies a fraction s of the way to
+    the rim of the neighborhood, and −ln s has mean 1/d. So k points give about 2k² measurements, and the pointwise
+    values are steadier than mle's. The answer is their mean. Our rule: a pair is left out if it coincides to a
+    millionth of the radius, so that no cut-off is an absolute length.
+
+    It is 6 to 10 % high in low dimension, and low in high dimension.
+    """
+    at_least(2, k=k)
+    return mean_of_quotients(1.0, map_grams(_mean_log, cloud, k))
+
+
+def _mean_log(gram: Floats) -> Floats:
+    """The mean of −ln s over each neighborhood."""
+    k, squares = gram.shape[1], squared_lengths(gram)
+    # With the points along the last axis, numpy's inner loops are long.
+    inner = np.multiply(gram.transpose(1, 2, 0), 1 / squares[:, -1], order="C")
+    squares = np.ascontiguousarray((squares / squares[:, -1:]).T).clip(COINCIDENT**2, 1)
+    own, room = squares[:, None], 1 - squares[:, None]
+    product, usable = np.ones_like(inner), np.ones(inner.shape, bool)
+    for sign in (np.subtract, np.add):
+        toward = sign(own, inner)
+        apart = sign(squares, inner)
+        apart += toward
+        usable &= apart > COINCIDENT
+        product *= apart
+        apart *= room
+        apart += toward * toward
+        with np.errstate(divide="ignore", invalid="ignore"):
+            toward += np.sqrt(apart, out=apart)
+            product /= toward
+    np.copyto(product, 1, where=~usable)
+    total = np.log(product, out=product).sum(axis=(0, 1)) + np.log(squares).sum(axis=0)
+    return np.asarray(-total / (2 * (usable.sum(axis=(0, 1)) + k)))

@@ -1,0 +1,27 @@
+"""Principal components of each point's neighborhood."""
+
+import idbench
+from idbench.geometry.neighborhoods import spectra
+from idbench.geometry.spectra import significant
+from idbench_plugins.parameters import at_least, between
+
+FUKUNAGA_OLSEN = idbench.Citation(
+    "Fukunaga, K. and Olsen, D. R.",
+    "An algorithm for finding intrinsic dimensionality of data",
+    "IEEE Transactions on Computers C-20, 176-183",
+    1971,
+)
+
+
+@idbench.estimator(family="local", citations=[FUKUNAGA_OLSEN])
+def local_pca(cloud: idbench.PointCloud, k: int = 100, threshold: float = 0.05) -> idbench.Estimate:
+    """The number of principal components that matter among each point's k nearest neighbors.
+
+    A component matters if its variance exceeds `threshold` times the largest. The answer is the mean count.
+
+    It counts noise and curvature once they pass the threshold, and cannot exceed k − 1.
+    """
+    at_least(2, k=k)
+    between(0, 1, threshold=threshold)
+    pointwise = significant(spectra(cloud, k), threshold)
+    return idbench.Estimate(pointwise.mean(), pointwise=pointwise)
