@@ -94,6 +94,12 @@ class Method:
     label: str
     key: str
 
+    @property
+    def is_default(self) -> bool:
+        """Whether every parameter is at its default, spelled out or not."""
+        defaults = specs.with_defaults(self.estimator.parameters, {})
+        return self.key == specs.write(self.estimator.name, defaults)
+
     def apply(self, cloud: PointCloud, seed: object = 0) -> Estimate:
         """Run the method and check its answer. Its generator depends on its key and the seed alone."""
         function, arguments = self.estimator.function, dict(self.settings)

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from idbench.citations import Citation
+from idbench.estimators import Curve
 
 STATUSES = ("ok", "error", "timeout", "crashed", "unsupported")
 
@@ -52,7 +53,8 @@ class Record:
 
     `provenance` has `suite` (its name), `command`, `started`, `versions`, `platform`, `threads`, `code` (hashes)
     and `resolved` (the suite as run). `published` holds the figures that a suite quotes from a paper: each has
-    `estimator`, `dataset`, `n`, `value` and `source`.
+    `estimator`, `dataset`, `n`, `value` and `source`. `curves` (if the suite asks for them) and `tracebacks` (of
+    failed cells) are keyed by estimator, data set, n and seed.
     """
 
     frame: pd.DataFrame
@@ -60,3 +62,5 @@ class Record:
     datasets: Mapping[str, Description] = field(default_factory=dict)
     provenance: Mapping[str, Any] = field(default_factory=dict)
     published: Sequence[Mapping[str, Any]] = ()
+    curves: Mapping[tuple[str, str, int, int], Curve] = field(default_factory=dict)
+    tracebacks: Mapping[tuple[str, str, int, int], str] = field(default_factory=dict)

@@ -127,12 +127,17 @@ CHECKS: dict[str, Callable[[Method], None]] = {
 }
 
 
+def require_known(checks: Iterable[str]) -> None:
+    """Refuse a misspelled name of a check."""
+    for name in checks:
+        if name not in CHECKS:
+            raise unknown("conformance check", name, CHECKS)
+
+
 def run_check(estimator: Any, check: str) -> Outcome:
     """Run one check on an estimator, given as a spec or a function."""
     method = installed().method(estimator)
-    for name in (check, *method.estimator.exceptions):
-        if name not in CHECKS:
-            raise unknown("conformance check", name, CHECKS)
+    require_known([check, *method.estimator.exceptions])
     if check in method.estimator.exceptions:
         return Outcome(check, "excused", method.estimator.exceptions[check])
     try:

@@ -5,6 +5,10 @@ import warnings
 
 import typer
 
+from idbench.cli.check import check
+from idbench.cli.listing import listing
+from idbench.cli.new import new
+from idbench.cli.run import run
 from idbench.cli.sample import sample
 from idbench.errors import EstimationError, InputError
 
@@ -18,7 +22,11 @@ app = typer.Typer(
 )
 
 
+app.command()(run)
 app.command()(sample)
+app.command("list")(listing)
+app.command()(new)
+app.command()(check)
 
 
 @app.callback()

@@ -1,0 +1,111 @@
+"""`idbench list`."""
+
+import json
+import sys
+from contextlib import redirect_stdout
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from idbench.cli.run import Plugins
+
+if TYPE_CHECKING:
+    from idbench.estimators import Estimator
+    from idbench.registry import Registry
+    from idbench.samples import Dataset
+
+UNWRAPPED = 10_000  # columns; in a pipe each entry keeps to one line, for grep
+
+
+class Kind(StrEnum):
+    estimators = "estimators"
+    datasets = "datasets"
+    suites = "suites"
+
+
+def listing(
+    kind: Annotated[Kind, typer.Argument(help="What to list.")] = Kind.estimators,
+    name: Annotated[str | None, typer.Argument(help="Show this one in full.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a list of objects.")] = False,
+    plugins: Plugins = None,
+) -> None:
+    """List the estimators, data sets or suites that are installed, or show one in full."""
+    from idbench.errors import unknown
+    from idbench.registry import Registry
+
+    with redirect_stdout(sys.stderr):  # a plugin may print as it is imported
+        entries = _entries(Registry(plugins or ()), kind)
+    if name is not None:
+        named = {entry["name"]: entry for entry in entries}
+        if name not in named:
+            raise unknown("data set" if kind is Kind.datasets else kind.removesuffix("s"), name, named)
+        entries = [named[name]]
+    if as_json:
+        typer.echo(json.dumps(entries, indent=2, default=str))
+    elif name is not None:
+        _print_one(entries[0])
+    else:
+        _print_table(entries)
+
+
+def _entries(registry: "Registry", kind: Kind) -> list[dict[str, Any]]:
+    if kind is Kind.estimators:
+        return [_described(entry) for entry in registry.estimators.values()]
+    if kind is Kind.datasets:
+        return [
+            _described(entry) | {"dimension": entry.dimension, "truth_kind": entry.truth.kind}
+            for entry in registry.datasets.values()
+        ]
+    from idbench.suites import describe_suite
+
+    return [
+        {"name": name, "summary": " ".join(describe_suite(path).split()), "help": path.read_text("utf-8")}
+        for name, path in registry.suites.items()
+    ]
+
+
+def _described(entry: "Estimator | Dataset") -> dict[str, Any]:
+    from idbench import specs
+
+    parameters = [
+        {
+            "name": parameter.name,
+            "expects": parameter.expects,
+            "default": None if parameter.default is specs.REQUIRED else specs.spell(parameter.default),
+        }
+        for parameter in entry.parameters.values()
+    ]
+    return {
+        "name": entry.name,
+        "family": entry.family,
+        "summary": entry.summary,
+        "help": entry.help,
+        "parameters": parameters,
+        "citations": [str(citation) for citation in entry.citations],
+    }
+
+
+def _print_one(entry: dict[str, Any]) -> None:
+    typer.echo(f"{entry['name']}\n\n{entry['help']}")
+    if entry.get("parameters"):
+        typer.echo("\nParameters:")
+    for parameter in entry.get("parameters", ()):
+        default = "required" if parameter["default"] is None else f"by default {parameter['default']}"
+        typer.echo(f"  {parameter['name']}: {parameter['expects']}; {default}")
+    for citation in entry.get("citations", ()):
+        typer.echo(f"\n{citation}")
+
+
+def _print_table(entries: list[dict[str, Any]]) -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    keys = [key for key in ("name", "family", "dimension", "summary") if any(key in entry for entry in entries)]
+    table = Table(*(Column(key.title(), no_wrap=key != "summary") for key in keys), box=None, pad_edge=False)
+    for entry in sorted(entries, key=lambda entry: entry.get("family", "")):
+        table.add_row(*(entry[key] for key in keys))
+    console = Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else UNWRAPPED)
+    with console.capture() as captured:
+        console.print(table)
+    typer.echo("\n".join(line.rstrip() for line in captured.get().splitlines()))

@@ -1,0 +1,111 @@
+"""What passes between a run and its worker processes."""
+
+import math
+import numbers
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Literal, NamedTuple
+
+from idbench.errors import InputError
+from idbench.estimators import Estimate
+from idbench.harness.imports import Module
+from idbench.truths import Truth
+
+DEFAULT_SECONDS = 600.0  # far above what a built-in takes at the usual sizes, and little of a night
+UNITS = "KMGT"
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What one cell may use. Without `memory`, in bytes, each worker has an equal share of its machine's."""
+
+    seconds: float = DEFAULT_SECONDS
+    memory: float | None = None
+
+
+def size_in_bytes(size: str | float) -> float:
+    """A size such as "4GB", "512M" or a number of bytes. Units are powers of 1024, as in SLURM."""
+    written = re.fullmatch(r"(\d+\.?\d*|\.\d+) *(?:([KMGT])I?)?B?", str(size).strip().upper())
+    if written:
+        size = float(written[1]) * 1024 ** (UNITS.index(written[2]) + 1 if written[2] else 0)
+    if not isinstance(size, numbers.Real) or not 0 < float(size) < math.inf:
+        raise InputError(f"The memory limit must be a positive size such as 4GB or 500MB, not {size!r}.")
+    return float(size)
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """A pickled method or data source. Its `key` changes with anything that its results depend on."""
+
+    pickled: bytes
+    key: str
+    reusable: bool = True
+    installed: Mapping[str, str] = field(default_factory=dict)  # package -> the digest that the key assumes
+    files: Mapping[str, str] = field(default_factory=dict)  # data file -> likewise
+
+
+@dataclass(frozen=True)
+class Shipment:
+    """All that a worker needs for a run. `keep` is what it sends back besides the numbers."""
+
+    methods: Sequence[Parcel]
+    sources: Sequence[Parcel]
+    modules: Mapping[str, Module]
+    keep: Literal["nothing", "curve", "estimate"] = "nothing"
+    seed: int | None = None  # for the methods' generators, in place of one that depends on the sample
+
+
+class Batch(NamedTuple):
+    """One sample, and the methods to run on it. `source` and `methods` are places in the shipment."""
+
+    source: int
+    n: int
+    seed: int
+    methods: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What is known of a sample. The defaults stand for one that could not be drawn."""
+
+    truth: Truth = field(default_factory=Truth)
+    ambient: float = math.nan
+    fingerprint: str = ""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How one method did on one sample. `message` says why it failed, or holds its notes."""
+
+    status: str
+    message: str = ""
+    result: Estimate | None = None
+    seconds: float = math.nan
+    geometry_seconds: float = math.nan
+    pointwise_error: float = math.nan
+    traceback: str = ""
+    exceeded: float | None = None  # the seconds or bytes that it ran into; a higher limit is worth another try
+    refused: bool = False  # it raised InputError
+    reusable: bool = True
+    drifted: bool = False  # the worker's code or data were not those of the plan
+
+
+class Cell(NamedTuple):
+    """A finished cell."""
+
+    source: int
+    n: int
+    seed: int
+    method: int
+    facts: Facts
+    outcome: Outcome
+
+
+class Signal(Enum):
+    """What a worker says besides results. Between PAUSE and RESUME it imports or compiles."""
+
+    READY = auto()
+    PAUSE = auto()
+    RESUME = auto()

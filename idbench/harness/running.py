@@ -1,0 +1,50 @@
+"""Computing the cells that a record lacks."""
+
+import warnings
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from typing import Protocol
+
+from idbench.errors import InputError
+from idbench.harness.messages import Batch, Cell, Shipment
+from idbench.harness.plan import Plan
+from idbench.harness.progress import progress_of
+from idbench.harness.store import Store
+
+
+class Executor(Protocol):
+    """Where cells run: this machine, or a cluster."""
+
+    def describe(self) -> dict[str, object]:
+        """`jobs`, `threads`, `timeout` and `memory`, for the provenance."""
+
+    def execute(self, shipment: Shipment, batches: Sequence[Batch]) -> Generator[Cell, None, None]:
+        """Every cell once, as it finishes. Closing the generator stops the work."""
+
+
+def complete(plan: Plan, store: Store, executor: Executor, progress: bool) -> None:
+    """Run and commit every pending cell. If the whole grid is refused as bad input, raise that InputError."""
+    batches = store.pending()
+    pending = sum(len(batch.methods) for batch in batches)
+    labels, drifted = list(plan.sources), 0
+    undrawn: dict[str, str] = {}
+    with (
+        progress_of(store.size - pending, store.size, progress) as advance,
+        closing(executor.execute(plan.shipment, batches)) as cells,
+    ):
+        for cell in cells:
+            store.add(cell)
+            advance()
+            drifted += cell.outcome.drifted
+            if not cell.facts.fingerprint:
+                undrawn.setdefault(labels[cell.source], cell.outcome.message)
+    if refusal := store.refusal():
+        raise InputError(refusal)
+    for label, message in undrawn.items():
+        warnings.warn(f"{label}: {message}", stacklevel=2)
+    if drifted:
+        warnings.warn(
+            f"{drifted:,} cells ran on other code or data than this run began with: it was edited meanwhile, or a"
+            " worker has another version. They are shown, and the next run computes them again.",
+            stacklevel=2,
+        )

@@ -1,0 +1,38 @@
+"""Many methods on one given sample, each under the limits."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+
+import cloudpickle
+
+from idbench.estimators import Method
+from idbench.geometry import checks
+from idbench.harness.local import Machine
+from idbench.harness.messages import Batch, Limits, Outcome, Parcel, Shipment
+from idbench.harness.packing import Packer
+from idbench.samples import Sample
+
+
+@dataclass(frozen=True)
+class _Given:
+    """A data source with one sample."""
+
+    sample: Sample
+    key: str = "given"
+
+    def draw(self, n: int, seed: int) -> Sample:
+        return replace(self.sample, points=checks.as_matrix(self.sample.points))
+
+
+def try_methods(
+    methods: Sequence[Method], sample: Sample, seed: int = 0, limits: Limits | None = None, jobs: int | None = None
+) -> list[Outcome]:
+    """The outcome of each method, in order. Its `result` is what `method.apply(sample.cloud(), seed)` gives."""
+    packer = Packer()
+    parcels = [packer.method(method) for method in methods]
+    shipment = Shipment(parcels, [Parcel(cloudpickle.dumps(_Given(sample)), "")], packer.modules, "estimate", seed)
+    batch = Batch(0, len(sample.points), seed, range(len(methods)))
+    with closing(Machine.shared(jobs, limits or Limits()).execute(shipment, [batch])) as cells:
+        outcomes = {cell.method: cell.outcome for cell in cells}
+    return [outcomes[place] for place in batch.methods]
