@@ -1,6 +1,5 @@
 """An estimate as a function of scale, which tells noise from signal."""
 
-import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -17,6 +16,8 @@ from idbench.registry import installed
 FEWEST_POINTS = 32  # a smaller subsample is as wide as the whole set
 MOST_PARTS = 8  # disjoint subsamples of one size; more would hardly steady the mean
 FIRST_ORDER, LAST_ORDER = 4, 256
+ORDERS, OUTER_ORDERS = ("k", "n1"), ("n2",)  # what estimators call their numbers of neighbors
+WAYS = ("decimation", "neighbors")
 PROBES = 1000  # points that suffice for a median distance
 
 
@@ -55,59 +56,65 @@ def scales(
     """An estimator's answer at ever larger scales, as far as it can answer.
 
     `by="decimation"` halves the sample again and again, and suits any estimator. `by="neighbors"` keeps every
-    point and doubles the estimator's parameter `k`.
+    point and doubles the estimator's parameter `k` (or `n1` and `n2`), from 4 or the value given, up to 256.
     """
-    walks = {"decimation": _decimated, "neighbors": _widened}
-    if by not in walks:
-        raise unknown("way to change the scale", str(by), walks)
+    if by not in WAYS:
+        raise unknown("way to change the scale", str(by), WAYS)
     method = installed().method(estimator, **settings)
     cloud = points if isinstance(points, PointCloud) else PointCloud(points)
+    # From the highest order down, one neighbor search serves every order.
+    steps = _decimated(cloud, method, seed) if by == "decimation" else reversed(list(_widened(cloud, method)))
     rows, refusals = [], []
-    for part_clouds, step in walks[by](cloud, method, seed):
-        k = _order(step)
+    for parts, step in steps:
         try:
-            answers = [step.apply(part, seed) for part in part_clouds]
-        except EstimationError as error:
+            rows.append(_measured(parts, step, seed))
+        except (EstimationError, InputError) as error:  # a method may also refuse an order
             refusals.append(error)
-            continue
-        values = [answer.dimension for answer in answers]
-        ends = [answer.interval for answer in answers if answer.interval]
-        low, high = np.mean(ends, axis=0) if len(ends) == len(values) else (min(values), max(values))
-        rows.append((part_clouds[0].n, k, _radius(part_clouds[0], k), np.mean(values), low, high))
     if not rows:
         raise refusals[0]
+    rows.sort(key=lambda row: (-row[0], row[1]))
     skipped = [f"{method.label} had no answer at {len(refusals)} of the scales. {refusals[0]}"] if refusals else []
     n, order, radius, dimension, lows, highs = map(np.array, zip(*rows, strict=True))
     notes = (*cloud.notes, *skipped, *cloud.cautions)
     return Scales(method.label, by, n, order, radius, dimension, lows, highs, notes)
 
 
+def _measured(parts: list[PointCloud], method: Method, seed: int) -> tuple[float, ...]:
+    """The arrays of `Scales` at one scale."""
+    answers = [method.apply(part, seed) for part in parts]
+    values = [answer.dimension for answer in answers]
+    ends = [answer.interval for answer in answers if answer.interval]
+    low, high = np.mean(ends, axis=0) if len(ends) == len(values) else (min(values), max(values))
+    k = _order(method)
+    return parts[0].n, k, _radius(parts[0], k), float(np.mean(values)), low, high
+
+
 def _decimated(cloud: PointCloud, method: Method, seed: int) -> Iterator[tuple[list[PointCloud], Method]]:
     yield [cloud], method
     rng = seeds.generator("scales", seed)
-    for halvings in itertools.count(1):
-        size, parts = cloud.n >> halvings, min(1 << halvings, MOST_PARTS)
-        if size < FEWEST_POINTS:
-            return
-        yield [cloud.subset(part) for part in rng.choice(cloud.n, (parts, size), replace=False)], method
+    for halvings in range(1, (cloud.n // FEWEST_POINTS).bit_length()):
+        shape = min(1 << halvings, MOST_PARTS), cloud.n >> halvings
+        yield [cloud.subset(part) for part in rng.choice(cloud.n, shape, replace=False)], method
 
 
-def _widened(cloud: PointCloud, method: Method, seed: int) -> Iterator[tuple[list[PointCloud], Method]]:
-    if "k" not in method.estimator.parameters:
-        raise InputError(f"{method.label} has no number of neighbors k to vary. Use by='decimation'.")
-    k = method.settings.get("k") or FIRST_ORDER
-    last = max(k, min(LAST_ORDER, cloud.n // 2))
-    if last < cloud.n - 2 * cloud.theiler - 1:
-        cloud.neighbors(k << (last // k).bit_length() - 1)  # one search serves every order
-    while k <= last:
-        yield [cloud], method.estimator.configure({**method.settings, "k": k})
-        k *= 2
+def _widened(cloud: PointCloud, method: Method) -> Iterator[tuple[list[PointCloud], Method]]:
+    name = _order_name(method)
+    if name is None:
+        raise InputError(f"{method.label} has no number of neighbors to vary. Use by='decimation'.")
+    first = max(1, method.settings.get(name) or FIRST_ORDER)
+    for doublings in range(max(1, (min(LAST_ORDER, cloud.n // 4) // first).bit_length())):
+        orders = {key: value << doublings for key, value in method.settings.items() if key in OUTER_ORDERS and value}
+        yield [cloud], method.estimator.configure({**method.settings, **orders, name: first << doublings})
+
+
+def _order_name(method: Method) -> str | None:
+    return next((name for name in ORDERS if name in method.estimator.parameters), None)
 
 
 def _order(method: Method) -> int:
-    """The farthest neighbor that a method looks at, or the second if it does not say."""
-    parameter = method.estimator.parameters.get("k")
-    k = method.settings.get("k", parameter.default if parameter else None)
+    """The neighbor that sets a method's scale, or the second if it does not say."""
+    name = _order_name(method)
+    k = name and method.settings.get(name, method.estimator.parameters[name].default)
     return k if isinstance(k, int) and k > 0 else 2
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 import idbench
 from idbench.arrays import Floats, Integers
-from idbench_plugins.likelihood.intervals import interval
+from idbench_plugins.likelihood.intervals import Widening
 from idbench_plugins.likelihood.ties import untied
 from idbench_plugins.parameters import at_least
 
@@ -21,6 +21,7 @@ THINNEST_SHELL = 0.975  # the largest ratio of the two radii
 FIXED_K, FEWEST_K, MOST_K = 20, 3, 100
 REJECTION = 23.93  # chi-squared with one degree of freedom, at a probability of 1e-6
 ROUNDS, SETTLED = 10, 1e-3
+WIDENING = Widening(usual=1.31, on_curve=1.48)
 
 
 @idbench.estimator(family="likelihood", citations=[DI_NOIA])
@@ -30,7 +31,8 @@ def binomial(cloud: idbench.PointCloud, k: int | None = None, adaptive: bool = F
     Of the k − 1 points nearer than r_k, each is within τ·r_k with probability τ^d. τ is set for the least variance,
     from a first estimate by the two nearest neighbors; `k` is 20 by default. With `adaptive`, each point's
     neighborhood grows until its density differs from its next neighbor's, up to `k` (by default 100, or what the
-    sample allows), and the dimension and the neighborhoods are updated in turn. That steps over noise.
+    sample allows), and the dimension and the neighborhoods are updated in turn. That steps over noise. The interval
+    covers sampling error and not bias.
 
     It runs low in high dimension, and the adaptive form a little lower, since it looks further.
     """
@@ -48,7 +50,7 @@ def binomial(cloud: idbench.PointCloud, k: int | None = None, adaptive: bool = F
         previous, (dimension, error) = dimension, _count(radii, orders, dimension)
         if abs(dimension - previous) < SETTLED:
             break
-    return idbench.Estimate(dimension, interval(dimension, error, 1.3), notes=notes)
+    return idbench.Estimate(dimension, WIDENING.interval(dimension, error), notes=notes)
 
 
 def _tolerated(radii: Floats, indices: Integers) -> Floats:

@@ -3,7 +3,7 @@
 import numpy as np
 
 import idbench
-from idbench_plugins.likelihood.intervals import interval
+from idbench_plugins.likelihood.intervals import Widening
 from idbench_plugins.likelihood.ratios import likeliest
 from idbench_plugins.likelihood.ties import untied
 from idbench_plugins.parameters import at_least
@@ -15,6 +15,7 @@ DENTI = idbench.Citation(
     2022,
 )
 OUTLYING = 20  # times the gap from the median ratio to the 95th percentile; the authors' cut
+WIDENING = Widening(usual=1.3, on_curve=1.55)
 
 
 @idbench.estimator(family="likelihood", citations=[DENTI])
@@ -23,7 +24,7 @@ def gride(cloud: idbench.PointCloud, n1: int = 4, n2: int | None = None) -> idbe
 
     It is twonn at a scale of one's choice: larger orders step over noise without discarding points. `n2` is twice
     `n1` unless given. Ties and far outlying ratios are left out. `idbench.scales(points, "gride", by="neighbors")`
-    doubles both orders again and again.
+    doubles both orders again and again. The interval covers sampling error and not bias.
 
     It runs low in high dimension, and more so at high orders, which reach the boundary of the set.
     """
@@ -37,4 +38,4 @@ def gride(cloud: idbench.PointCloud, n1: int = 4, n2: int | None = None) -> idbe
     median, high = np.interp([0.5, 0.95], np.linspace(0, 1, len(ratios)), ratios)
     logs = np.log(ratios[ratios <= median + OUTLYING * (high - median)])
     dimension, error = likeliest(logs, n1, n2, len(logs) - 1)
-    return idbench.Estimate(dimension, interval(dimension, error, 1.3), notes=notes)
+    return idbench.Estimate(dimension, WIDENING.interval(dimension, error), notes=notes)

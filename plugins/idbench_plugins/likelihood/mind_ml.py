@@ -7,7 +7,7 @@ import numpy as np
 import idbench
 from idbench.arrays import Floats
 from idbench_plugins.caps import within_columns
-from idbench_plugins.likelihood.intervals import interval
+from idbench_plugins.likelihood.intervals import Widening
 from idbench_plugins.likelihood.ratios import likeliest, log_likelihood
 from idbench_plugins.likelihood.ties import untied
 from idbench_plugins.parameters import at_least
@@ -18,6 +18,7 @@ ROZZA = idbench.Citation(
     "Machine Learning 89, 37-65",
     2012,
 )
+WIDENING = Widening(usual=1.18, on_curve=1.06)
 
 
 def log_ratios(radii: Floats) -> tuple[Floats, list[str]]:
@@ -33,7 +34,7 @@ def mind_ml(cloud: idbench.PointCloud, k: int = 10, integer: bool = False) -> id
 
     ρ = r_1 / r_(k+1) is the least of k radii that are uniform in a d-ball, so its density is
     k d ρ^(d−1) (1 − ρ^d)^(k−1). With `integer`, the likeliest whole dimension is returned. The only cap is the
-    number of columns, and a note says when it binds.
+    number of columns, and a note says when it binds. The interval covers sampling error and not bias.
 
     It runs low in high dimension, and near-duplicates lower it further.
     """
@@ -43,4 +44,5 @@ def mind_ml(cloud: idbench.PointCloud, k: int = 10, integer: bool = False) -> id
     if integer:
         free = max(max(1, math.floor(free)), math.ceil(free), key=lambda d: log_likelihood(logs, 1, k + 1, d))
     dimension, capped = within_columns(cloud, free)
-    return idbench.Estimate(dimension, None if integer else interval(dimension, error, 1.3), notes=notes + capped)
+    interval = None if integer else WIDENING.interval(dimension, error)
+    return idbench.Estimate(dimension, interval, notes=notes + capped)

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 import idbench
-from idbench_plugins.likelihood.intervals import interval
+from idbench_plugins.likelihood.intervals import Widening
 from idbench_plugins.likelihood.ties import mean_of_quotients
 from idbench_plugins.parameters import at_least
 
@@ -23,6 +23,7 @@ MACKAY_GHAHRAMANI = idbench.Citation(
     "Online note",
     2005,
 )
+WIDENING = Widening(usual=1.28, on_curve=1.4)
 
 
 @idbench.estimator(family="likelihood", citations=[LEVINA_BICKEL, MACKAY_GHAHRAMANI])
@@ -33,7 +34,8 @@ def mle(
 
     Where the density is constant, d_i = (k − 1) / Σ_j ln(r_k / r_j) at each point. `average="inverse"` pools the
     likelihoods, which averages 1/d_i (MacKay and Ghahramani). `average="mean"` is the paper's plain mean, high by
-    (k − 1)/(k − 2); `unbiased` puts k − 2 on top, and belongs with that average only.
+    (k − 1)/(k − 2); `unbiased` puts k − 2 on top, and belongs with that average only. The pooled likelihood
+    also gives an interval, which covers sampling error and not bias.
 
     It runs low in high dimension, where most points are near a boundary, and high below the scale of noise.
     """
@@ -43,4 +45,6 @@ def mle(
     top = (k - 1 - unbiased) / (k - 1)
     result = mean_of_quotients(top, gaps)
     dimension = top / gaps.mean() if average == "inverse" else result.dimension
-    return replace(result, dimension=dimension, interval=interval(dimension, 1 / math.sqrt(cloud.n * (k - 1)), 1.4))
+    pooled = average == "inverse" and not unbiased
+    interval = WIDENING.interval(dimension, 1 / math.sqrt(cloud.n * (k - 1))) if pooled else None
+    return replace(result, dimension=dimension, interval=interval)

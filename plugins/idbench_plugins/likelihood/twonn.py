@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 import idbench
-from idbench_plugins.likelihood.intervals import interval
+from idbench_plugins.likelihood.intervals import Widening
 from idbench_plugins.likelihood.ties import untied
 
 FACCO = idbench.Citation(
@@ -16,6 +16,9 @@ FACCO = idbench.Citation(
     2017,
 )
 FEWEST = 10  # points; with fewer, the interval spans an order of magnitude
+WIDENING = Widening(usual=1.27, on_curve=1.3)
+TAIL_WIDENING = Widening(usual=1.5, on_curve=1.55)  # of a fit that keeps the largest ratios, which pull it about
+TAIL = 0.03
 
 
 @idbench.estimator(family="likelihood", citations=[FACCO])
@@ -24,7 +27,8 @@ def twonn(cloud: idbench.PointCloud, method: Literal["fit", "ml"] = "fit", disca
 
     ln(r_2 / r_1) is exponential with rate d, whatever the density. `method="fit"` fits a line through the origin to
     its distribution function, as the paper does; `method="ml"` maximizes the likelihood. Both leave out the share
-    `discard` of the largest ratios, which the likelihood treats as censored.
+    `discard` of the largest ratios, which the likelihood treats as censored. The interval is wider than the
+    textbook's, since points share their neighbors; it covers sampling error and not bias.
 
     It looks at the smallest scale there is, so noise raises it and near-duplicates lower it. It runs low in high
     dimension, and a lattice defeats it.
@@ -43,4 +47,5 @@ def twonn(cloud: idbench.PointCloud, method: Literal["fit", "ml"] = "fit", disca
     else:
         dimension = (kept - 1) / (logs.sum() + (n - kept) * logs[-1])
     curve = idbench.Curve(ratios[:-1], np.exp(heights), "r2 / r1", "1 / (1 − F)", True, True, (1.0, ratios[kept - 1]))
-    return idbench.Estimate(dimension, interval(dimension, 1 / math.sqrt(kept), 1.3), curve=curve, notes=notes)
+    widening = TAIL_WIDENING if method == "fit" and discard < TAIL else WIDENING
+    return idbench.Estimate(dimension, widening.interval(dimension, 1 / math.sqrt(kept)), curve=curve, notes=notes)
