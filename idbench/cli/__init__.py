@@ -8,8 +8,10 @@ import typer
 from idbench.cli.check import check
 from idbench.cli.listing import listing
 from idbench.cli.new import new
+from idbench.cli.report import report
 from idbench.cli.run import run
 from idbench.cli.sample import sample
+from idbench.cli.table import table
 from idbench.errors import EstimationError, InputError
 
 BAD_INPUT = 2
@@ -23,6 +25,8 @@ app = typer.Typer(
 
 
 app.command()(run)
+app.command()(table)
+app.command()(report)
 app.command()(sample)
 app.command("list")(listing)
 app.command()(new)

@@ -1,0 +1,5 @@
+"""The figures that a run supports."""
+
+
+def all_figures(grid):
+    return []

@@ -1,0 +1,1 @@
+"""Writing a table as LaTeX, Markdown, CSV or plain text. In each, a name stays text."""

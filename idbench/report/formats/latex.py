@@ -1,0 +1,131 @@
+"""A table as LaTeX floats that need only booktabs. One too large for a page is cut into several."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from idbench.report.formats.tex_text import escape, prose, width, wrap
+from idbench.report.tables.model import Cell, Table, pack
+
+# Widths are in digits. The article class has room for 77 of them in \footnotesize, at 10, 11 and 12 points.
+PAGE_WIDTH = 77
+GAP = 1.9  # between columns: twice the \tabcolsep below
+STUB_ROOM = 46  # what the columns that every part repeats may take together
+NAME_WIDTH = 28  # a longer name wraps
+HEADING_WIDTH = 7  # a heading wraps to its column's numbers, but is not made narrower than this or its longest word
+LONGEST_HEADING_WORD = 15
+MARK_WIDTH = 0.9
+PAGE_LINES = 43
+CAPTION_LINE = 58  # the characters of a caption that take the height of one row
+FLOATS_IN_FLIGHT = 12  # LaTeX can hold only so many before it must ship them out
+MARKS = {"*": "*", "†": r"\dagger", "‡": r"\ddagger", "§": r"\mathsection"}
+SYMBOL = re.compile(r"[dDNp]|N = [\d,]+")
+
+
+class Column(NamedTuple):
+    texts: list[str]
+    lines: list[int]
+    width: float
+    align: str
+
+
+def _marks(cell: Cell) -> str:
+    return "$^{" + "".join(MARKS[mark] for mark in cell.marks) + "}$" if cell.marks else ""
+
+
+def _number(cell: Cell, spread: str, marks: int) -> str:
+    """Padded on the right to its column's widest spread and marks, so that decimal points line up."""
+    text = "$-$" + cell.text[1:] if cell.text.startswith("-") else escape(cell.text)
+    if cell.bold:
+        text = rf"{{\fontseries{{b}}\selectfont {text}}}"  # unlike \textbf, this bold has digits of the usual width
+    if cell.spread_text:
+        padding = "0" * (len(spread) - len(cell.spread_text))
+        text += r"\,$\pm$\," + (rf"\phantom{{{padding}}}" if padding else "") + cell.spread_text
+    elif spread:
+        text += rf"\phantom{{\,$\pm$\,{spread}}}"
+    if cell.marks:
+        text += rf"\rlap{{{_marks(cell)}}}"
+    return text + (rf"\hspace{{{0.4 * marks:.1f}em}}" if marks else "")
+
+
+def _words(cell: Cell, room: float, align: str, anchor: str) -> tuple[str, int, float]:
+    """The cell as LaTeX, with its number of lines and its width."""
+    lines = wrap(cell.text, room)
+    is_symbol = anchor == "b" and len(lines) == 1 and SYMBOL.fullmatch(cell.text)
+    text = f"${cell.text[0]}${cell.text[1:]}" if is_symbol else r"\\".join(map(escape, lines))
+    text += _marks(cell)
+    if len(lines) > 1:
+        text = rf"\begin{{tabular}}[{anchor}]{{@{{}}{align}@{{}}}}{text}\end{{tabular}}"
+    return text, len(lines), max(map(width, lines)) + MARK_WIDTH * len(cell.marks) + 0.3 * bool(is_symbol)
+
+
+def _column(cells: Sequence[Cell], heads: int, numeric: bool, name_width: float) -> Column:
+    align, body = "r" if numeric else "l", cells[heads:]
+    numbers = [cell for cell in body if cell.value is not None]
+    spread = max((cell.spread_text for cell in numbers), key=len, default="")
+    marks = max((len(cell.marks) for cell in numbers), default=0)
+    tail = (width(f"±{spread}") + 0.7 if spread else 0) + MARK_WIDTH * marks
+    entries = [
+        _words(cell, name_width, align, "t")
+        if cell.value is None
+        else (_number(cell, spread, marks), 1, width(cell.text.replace("-", "−")) + tail)
+        for cell in body
+    ]
+    room = max([HEADING_WIDTH, *(entry[2] for entry in entries)])
+    for cell in reversed(cells[:heads]):
+        pieces = [cell.text] if " = " in cell.text else re.findall(r"[^ :_/-]*[ :_/-]?", cell.text)
+        longest = min(LONGEST_HEADING_WORD, max(map(width, pieces)))
+        entries.insert(0, _words(cell, max(room, longest), align, "b"))
+    texts, lines, widths = zip(*entries, strict=True)
+    return Column(list(texts), list(lines), max(widths) + GAP, align)
+
+
+def _columns(table: Table) -> list[Column]:
+    cells, numeric = table.columns, table.numeric
+    columns = [_column(one, table.heads, right, NAME_WIDTH) for one, right in zip(cells, numeric, strict=True)]
+    name_width = NAME_WIDTH
+    while sum(column.width for column in columns[: table.stubs]) > STUB_ROOM and name_width > HEADING_WIDTH:
+        name_width -= 4
+        columns[: table.stubs] = [_column(cells[i], table.heads, numeric[i], name_width) for i in range(table.stubs)]
+    return columns
+
+
+def _float(table: Table, columns: Sequence[Column], rows: Sequence[int], caption: str, label: str) -> str:
+    def line(row: int) -> str:
+        rule = "\\midrule\n" if row in (rows[0], len(table.rows) - table.feet) else ""
+        return rule + " & ".join(column.texts[row] for column in columns) + r" \\"
+
+    return "\n".join(
+        [
+            r"\begin{table}[htbp]",
+            rf"\caption{{{prose(caption)}}}\label{{{label}}}",
+            r"\smallskip\centering\footnotesize\setlength{\tabcolsep}{0.45em}",
+            rf"\begin{{tabular}}{{@{{}}{''.join(column.align for column in columns)}@{{}}}}",
+            r"\toprule",
+            *map(line, [*range(table.heads), *rows]),
+            r"\bottomrule",
+            r"\end{tabular}",
+            r"\end{table}",
+        ]
+    )
+
+
+def latex(table: Table) -> str:
+    columns, caption = _columns(table), table.caption
+    across = [[columns[i] for i in part] for part in table.split([one.width for one in columns], PAGE_WIDTH + GAP)]
+    heights = [max(lines) for lines in zip(*(column.lines for column in columns), strict=True)]
+    room = PAGE_LINES - sum(heights[: table.heads]) - len(caption) / CAPTION_LINE
+    down = [range(part.start + table.heads, part.stop + table.heads) for part in pack(heights[table.heads :], room)]
+    parts = [(some, rows) for some in across for rows in down]
+    label = "tab:" + "-".join(re.findall("[a-z0-9]+", table.title.lower()))
+    floats = [r"% Needs \usepackage{booktabs}."]
+    for index, (some, rows) in enumerate(parts, 1):
+        if index == 1:
+            suffix = f" Part 1 of {len(parts)}." if len(parts) > 1 else ""
+            floats.append(_float(table, some, rows, caption + suffix, label))
+        else:
+            continued = f"{table.title}, continued: part {index} of {len(parts)}."
+            floats.append(_float(table, some, rows, continued, f"{label}-{index}"))
+        if index % FLOATS_IN_FLIGHT == 0:
+            floats.append(r"\clearpage")
+    return "\n".join(floats) + "\n"

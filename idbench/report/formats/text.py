@@ -1,0 +1,47 @@
+"""A table for a terminal of 80 columns."""
+
+import itertools
+import textwrap
+from collections.abc import Sequence
+
+from idbench.report.tables.model import Cell, Table
+
+WIDTH = 80
+GAP = "  "
+NAME_WIDTH = 30  # a longer name wraps
+LONGEST_HEADING_WORD = 14
+
+
+def paragraph(text: str, indent: str = "") -> str:
+    return textwrap.fill(text, WIDTH, subsequent_indent=indent, break_on_hyphens=False)
+
+
+def _column(cells: Sequence[Cell], numeric: bool) -> list[list[str]]:
+    """Each cell's lines, all of one width."""
+    marks = max(len(cell.marks) for cell in cells) if numeric else 0
+    spread = max(len(cell.spread_text) for cell in cells)
+
+    def shown(cell: Cell) -> str:
+        tail = f" ± {cell.spread_text:>{spread}}" if cell.spread_text else " " * (spread and spread + 3)
+        return cell.text + tail + cell.marks.ljust(marks)
+
+    body = [[text] if len(text := shown(cell)) <= NAME_WIDTH else textwrap.wrap(text, NAME_WIDTH) for cell in cells[1:]]
+    word = min(LONGEST_HEADING_WORD, max(map(len, cells[0].text.replace("-", "- ").split()), default=1))
+    width = max([word, *(len(line) for lines in body for line in lines)])
+    head = textwrap.wrap(cells[0].text, width)
+    return [[line.rjust(width) if numeric else line.ljust(width) for line in lines] for lines in [head or [""], *body]]
+
+
+def text(table: Table) -> str:
+    columns = [_column(cells, numeric) for cells, numeric in zip(table.columns, table.numeric, strict=True)]
+    widths, parts = [len(column[0][0]) for column in columns], []
+    for part in table.split([width + len(GAP) for width in widths], WIDTH + len(GAP)):
+        lines = []
+        for row in range(len(table.rows)):
+            step = 1 if row else -1  # headings stand on the rule
+            layers = list(itertools.zip_longest(*(columns[i][row][::step] for i in part), fillvalue=""))[::step]
+            lines += [GAP.join(one.ljust(widths[i]) for i, one in zip(part, layer, strict=True)) for layer in layers]
+            if row == 0 or (table.feet and row == len(table.rows) - table.feet - 1):
+                lines.append(GAP.join("-" * widths[i] for i in part))
+        parts.append("\n".join(line.rstrip() for line in lines))
+    return "\n\n".join(parts)

@@ -1,0 +1,163 @@
+"""A record laid out as arrays: a row for each estimator, and a column for each sample."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from idbench.arrays import Booleans, Floats
+from idbench.errors import InputError
+from idbench.record import Description, Record
+from idbench.scoring import labels
+
+LEAST_CHARGE = 1.0  # a failure costs no less than the answer 0, which is 100 % off
+
+
+def ratio(totals: NDArray[Any], counts: NDArray[Any]) -> Floats:
+    """The quotient, which is NaN where nothing was counted."""
+    return np.asarray(totals / np.where(counts > 0, counts, np.nan))
+
+
+def mean(values: Floats) -> Floats:
+    """The mean of what is known in each row."""
+    known = ~np.isnan(values)
+    return ratio(np.where(known, values, 0).sum(axis=-1), known.sum(axis=-1))
+
+
+def miss(estimate: Floats, low: Floats, high: Floats, relative: bool) -> Floats:
+    """The signed distance to the truth's range, as it is or relative to the range's nearest point."""
+    nearest = np.clip(estimate, low, high)
+    return np.asarray((estimate - nearest) / np.where(relative & (nearest > 0), nearest, 1))
+
+
+class Grid:
+    """The cells of a record as arrays of shape (estimators, samples), NaN where there is no value.
+
+    A *case* is one data set at one n, and its samples are its seeds. `cases` has a row for each. A *block* is a data
+    set at all its sizes and levels of noise: the unit that tests, the bootstrap and tuning treat as independent.
+    """
+
+    def __init__(self, record: Record) -> None:
+        if record.frame.empty:
+            raise InputError("There are no results to score: the record holds no cells.")
+        self.record = record
+        frame = record.frame
+        self.frame = frame.assign(
+            truth_low=frame["truth_low"].fillna(frame["truth"]),
+            truth_high=frame["truth_high"].fillna(frame["truth"]),
+            order=pd.factorize(frame["dataset"])[0],
+            exact=frame["truth_kind"] == "exact",
+        )
+        self.rows, names = pd.factorize(frame["estimator"])
+        self.estimators: list[str] = list(names)
+        by_case = self.frame.groupby(["order", "n"])
+        self.cases = self._describe(by_case)
+        self._columns = self.frame.groupby(["order", "n", "seed"]).ngroup().to_numpy()
+        self.case_of = np.zeros(self._columns.max() + 1, int)
+        self.case_of[self._columns] = by_case.ngroup().to_numpy()
+        self._starts = np.flatnonzero(np.diff(self.case_of, prepend=-1))
+        answered = self._spread(frame["status"] == "ok")
+        self.asked: Booleans = ~np.isnan(answered)
+        self.ok: Booleans = answered == 1
+        self.failed: Booleans = answered == 0
+
+    @staticmethod
+    def _describe(by_case: Any) -> pd.DataFrame:
+        cases: pd.DataFrame = by_case[["truth", "truth_low", "truth_high", "ambient", "limit"]].mean()
+        cases = cases.assign(dataset=by_case["dataset"].first(), exact=by_case["exact"].any()).reset_index()
+        known = cases["truth_low"].notna()
+        exact = cases["exact"] & known
+        noiseless = {label: labels.without(label, "noise") for label in cases["dataset"].unique()}
+        return cases.assign(
+            exact=exact,
+            scored=exact if exact.any() else known,  # the literature's values count only where nothing is exact
+            beyond=cases["truth"].fillna(cases["truth_low"]) > cases["limit"],
+            block=cases["dataset"].map(noiseless),
+            seeds=by_case["seed"].nunique().to_numpy(),
+        )
+
+    def _spread(self, column: "pd.Series[Any]") -> Floats:
+        values = np.full((len(self.estimators), len(self.case_of)), np.nan)
+        values[self.rows, self._columns] = column.to_numpy(float)
+        return values
+
+    def cells(self, column: str) -> Floats:
+        """A column of the record, for the cells that were answered."""
+        return np.where(self.ok, self._spread(self.frame[column]), np.nan)
+
+    def about(self, estimator: str) -> Description:
+        return self.record.estimators.get(estimator, Description())
+
+    def count(self, cells: NDArray[Any]) -> Floats:
+        """The sum over each case's seeds."""
+        return np.add.reduceat(cells.astype(float), self._starts, axis=1)
+
+    def average(self, cells: Floats) -> Floats:
+        """The mean over each case's seeds."""
+        known = ~np.isnan(cells)
+        return ratio(self.count(np.where(known, cells, 0)), self.count(known))
+
+    def deviation(self, cells: Floats) -> Floats:
+        """The standard deviation over each case's seeds."""
+        with np.errstate(over="ignore"):
+            squares = (cells - self.average(cells)[:, self.case_of]) ** 2
+        seeds = self.count(~np.isnan(cells))
+        return np.sqrt(self.average(squares) * ratio(seeds, seeds - 1))
+
+    def by_block(self, values: Floats) -> tuple[Floats, Floats]:
+        """The sum and the number of the known values of each block's scored cases, as (estimators, blocks)."""
+        scored = self.select("all")
+        groups = pd.DataFrame(values[:, scored].T).groupby(self.cases["block"].to_numpy()[scored], sort=False)
+        return groups.sum().to_numpy(float).T, groups.count().to_numpy(float).T
+
+    def select(self, part: str) -> Booleans:
+        """The scored cases: `all` of them, or those `within` or `beyond` the limit."""
+        scored, beyond = self.cases["scored"].to_numpy(bool), self.cases["beyond"].to_numpy(bool)
+        return {"all": scored, "within": scored & ~beyond, "beyond": scored & beyond}[part]
+
+    def bias(self, relative: bool) -> Floats:
+        return miss(self.estimate, self.cells("truth_low"), self.cells("truth_high"), relative)
+
+    @cached_property
+    def estimate(self) -> Floats:
+        return self.cells("estimate")
+
+    @cached_property
+    def error(self) -> Floats:
+        return np.abs(self.bias(relative=True))
+
+    @cached_property
+    def ran(self) -> Booleans:
+        """The cases on which each estimator was asked for any seed."""
+        return self.count(self.asked) > 0
+
+    @cached_property
+    def failing(self) -> Booleans:
+        """The cases on which each estimator failed for any seed."""
+        return self.count(self.failed) > 0
+
+    @cached_property
+    def partial(self) -> Booleans:
+        """The cases on which each estimator was not asked for every seed."""
+        return self.count(~self.asked) > 0
+
+    @cached_property
+    def imported(self) -> Booleans:
+        """The cases in which each estimator has a time from another machine."""
+        return self.count(self.cells("imported") == 1) > 0
+
+    @cached_property
+    def charged(self) -> Floats:
+        """Each case's error, with the gaps filled so that no estimator gains by one.
+
+        A failed cell is charged the worst error on its sample. Baselines do not set that charge, since their errors
+        grow with the number of columns. A seed that was not asked for is charged the estimator's mean on the other
+        seeds, but no less than the best error on that sample. A case that was not asked for stays NaN.
+        """
+        serious = [self.about(name).family != "baseline" for name in self.estimators]
+        worst = np.fmax.reduce(self.error[serious], axis=0, initial=LEAST_CHARGE)
+        errors = np.where(self.failed, worst, self.error)
+        presumed = np.maximum(self.average(errors)[:, self.case_of], np.nan_to_num(np.fmin.reduce(errors, axis=0)))
+        return self.average(np.where(self.asked, errors, presumed))
