@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from idbench import specs
-from idbench.errors import InputError
-from idbench.samples import Dataset, Sample, Source
+from idbench.errors import InputError, unknown
+from idbench.samples import OPTIONS, Dataset, Sample, Source
 from idbench.truths import Truth
 
+ENTRY_KEYS = ("file", "name", "truth", "source", "key", "distances", *OPTIONS)
 # A path may hold colons of its own, as on Windows: the settings are only the trailing parts of the form :key=value.
 FILE_SPEC = re.compile(r"(.*?)((?::[\w-]+=[^:]*)*)", re.DOTALL)
 
@@ -34,6 +35,9 @@ def from_spec(spec: str | os.PathLike[str], folder: Path = Path(), /, **settings
 
 def from_entry(entry: Mapping[str, Any], folder: Path) -> list[Source]:
     """The data set that a table with `file`, and any of `name`, `truth`, `source` and the settings, describes."""
+    for given in entry:
+        if given not in ENTRY_KEYS:
+            raise unknown("key of a data file", given, ENTRY_KEYS)
     settings = dict(entry)
     file, name = settings.pop("file", None), settings.pop("name", None)
     if not isinstance(file, str | os.PathLike) or not isinstance(name, str | None):
@@ -79,4 +83,5 @@ def _truth(given: Any, source: Any) -> Truth:
 def _read(path: Path, key: str | None, distances: bool, version: tuple[int, int]) -> Sample:
     from idbench.files import read_points
 
-    return Sample(read_points(path, key=key).points, is_distances=distances)
+    points = read_points(path, key)
+    return Sample(points.matrix, is_distances=distances, notes=tuple(points.notes))

@@ -3,7 +3,9 @@
 import inspect
 import math
 import numbers
-from collections.abc import Callable, Mapping, Sequence
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -44,15 +46,18 @@ class Sample:
     """Points, or only their distances, with the truth about them."""
 
     points: Floats
-    truth: Truth = Truth()
+    truth: Truth = field(default_factory=Truth)
     is_distances: bool = False  # `points` is a square matrix of distances
     theiler: int = 0  # the rows are in time order, and those this close are not independent
     pointwise: Floats | None = field(default=None, repr=False)  # the dimension at each row, where it varies
+    notes: tuple[str, ...] = ()  # what was done to the data in reading it
 
     def cloud(self) -> PointCloud:
         """All that an estimator may see of the sample."""
         build = PointCloud.from_distances if self.is_distances else PointCloud
-        return build(self.points, theiler=self.theiler)
+        cloud = build(self.points, theiler=self.theiler)
+        cloud.notes = (*self.notes, *cloud.notes)
+        return cloud
 
     def subsample(self, n: int, rng: np.random.Generator) -> "Sample":
         """At most n rows at random, in their order. Rows in time order are taken as one unbroken stretch."""
@@ -156,7 +161,12 @@ class Source:
 
     def size(self) -> int | None:
         """The rows of a real set, fetched if need be (or UnavailableError); None for a generator."""
-        return len(self._call(None, self._generator("sample")).points) if self.dataset.is_fixed else None
+        if not self.dataset.is_fixed:
+            return None
+        whole = self._call(None, self._generator("sample"))
+        for note in whole.notes:  # asked before a run, which is when the user should hear of a column left out
+            warnings.warn(f"{self.dataset.name}: {note}", stacklevel=1)
+        return len(whole.points)
 
     def files(self) -> list[Path]:
         """The data files, outside its package, that the samples depend on."""
@@ -184,7 +194,9 @@ class Source:
 
     def _generator(self, *purpose: object) -> np.random.Generator:
         # The options are left out, so that the clean points are the same whatever is then done to them.
-        return seeds.generator(specs.write(self.dataset.name, self._values), *purpose)
+        # So are objects such as functions, whose text holds an address that changes from process to process.
+        plain = {key: value for key, value in self._values.items() if isinstance(value, str | numbers.Number | None)}
+        return seeds.generator(specs.write(self.dataset.name, plain), *purpose)
 
     def _clean(self, n: int, seed: int) -> Sample:
         rng = self._generator("sample", n, seed)
@@ -196,10 +208,12 @@ class Source:
 
     def _call(self, n: int | None, rng: np.random.Generator) -> Sample:
         function = self.dataset.function
-        wanted = inspect.signature(function).parameters
-        answer = function(
-            **{key: value for key, value in {"n": n, "rng": rng}.items() if key in wanted}, **self._values
-        )
+        arguments = self._values if n is None else {"n": n, **self._values}
+        if "rng" in inspect.signature(function).parameters:
+            answer = function(rng=rng, **arguments)
+        else:
+            with nullcontext() if n is None else _global_state_from(rng):
+                answer = function(**arguments)
         if isinstance(answer, tuple) and len(answer) == 2:
             answer = Sample(answer[0], _as_truth(answer[1], self.label))
         sample = answer if isinstance(answer, Sample) else Sample(answer)
@@ -233,11 +247,15 @@ class Source:
 
 def checked_n(n: Any) -> int:
     """A number of points that can be drawn."""
-    if not isinstance(n, numbers.Real) or not checks.FEWEST_POINTS <= float(n) <= MOST_POINTS or float(n) % 1:
+    if (
+        not isinstance(n, int | float | np.integer | np.floating)
+        or not checks.FEWEST_POINTS <= n <= MOST_POINTS
+        or n % 1
+    ):
         raise InputError(
-            f"n must be a whole number of points from {checks.FEWEST_POINTS} to {MOST_POINTS:,}, not {n!r}."
+            f"n must be a whole number of points from {checks.FEWEST_POINTS} to {MOST_POINTS:,}, not {n!r:.80}."
         )
-    return int(float(n))
+    return int(n)
 
 
 def _as_truth(claim: Any, owner: str) -> Truth:
@@ -246,6 +264,17 @@ def _as_truth(claim: Any, owner: str) -> Truth:
     if not isinstance(claim, numbers.Real) or not 0 < float(claim) < math.inf:
         raise InputError(f"The dimension of {owner} must be a positive number or a Truth, not {claim!r:.80}.")
     return Truth.exact(float(claim))
+
+
+@contextmanager
+def _global_state_from(rng: np.random.Generator) -> Iterator[None]:
+    """A generator that calls np.random.rand and the like must give every estimator the same sample too."""
+    before = np.random.get_state()  # noqa: NPY002
+    np.random.seed(rng.integers(1 << 32))  # noqa: NPY002
+    try:
+        yield
+    finally:
+        np.random.set_state(before)  # noqa: NPY002
 
 
 @cache

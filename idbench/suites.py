@@ -18,7 +18,6 @@ from idbench.samples import Source, checked_n
 
 Entry = TypeVar("Entry", Method, Source)
 
-MOST_SEEDS = 100_000  # papers use 20 to 100
 DEFAULTS = {"n": 2500, "seeds": 1}  # 2,500 points is the field's usual sample
 BLOCK_KEYS = ("estimators", "datasets", "n", "seeds")
 SUITE_KEYS = ("description", "timeout", "curves", "block", "published", *BLOCK_KEYS)
@@ -190,8 +189,8 @@ def _of_type(value: Any, kind: type, words: str) -> Any:
 
 
 def _seeds(value: Any) -> int:
-    if not isinstance(value, numbers.Integral) or isinstance(value, bool) or not 1 <= int(value) <= MOST_SEEDS:
-        raise InputError(f"The number of seeds must be a whole number from 1 to {MOST_SEEDS:,}, not {value!r}.")
+    if not isinstance(value, numbers.Integral) or isinstance(value, bool) or int(value) < 1:
+        raise InputError(f"The number of seeds must be a whole number, 1 or more, not {value!r}.")
     return int(value)
 
 

@@ -14,3 +14,10 @@ def delay_embedding(series: Floats, m: int, lag: int, memory: int) -> idbench.Sa
     if span >= len(series):
         raise idbench.InputError(f"m={m} and lag={lag} need over {span:,} values, and there are {len(series):,}.")
     return idbench.Sample(np.lib.stride_tricks.sliding_window_view(series, span + 1)[:, ::lag], theiler=span + memory)
+
+
+def projected(truth: idbench.Truth, m: int | None) -> idbench.Truth:
+    """Too few delays cast a shadow of the attractor, which fills its columns."""
+    if m is not None and m <= truth.low:
+        return idbench.Truth.literature(m, m, "a projection of the attractor fills its m columns")
+    return truth

@@ -41,6 +41,8 @@ def sample(
                 np.save(file, drawn.points)
             else:
                 write_csv(drawn.points, file)
+    for note in drawn.notes:
+        typer.echo(note, err=True)
     rows, columns = drawn.points.shape
     what = f"the distances of {rows:,} points" if drawn.is_distances else f"a table of {rows:,} x {columns:,}"
     typer.echo(f"Wrote {what}. The dimension of {source.label} is {drawn.truth}.", err=True)

@@ -14,5 +14,40 @@ ALPAYDIN = Citation(
 )
 SLATE = Citation("Slate, D.", "Letter recognition", f"{UCI}, doi:10.24432/C5ZP40", 1991)
 KAYNAK = Citation("Alpaydin, E. and Kaynak, C.", "Optical recognition of handwritten digits", UCI, 1998)
+TENENBAUM = Citation(
+    "Tenenbaum, J. B. and de Silva, V. and Langford, J. C.",
+    "A global geometric framework for nonlinear dimensionality reduction",
+    "Science 290",
+    2000,
+)
+COLE = Citation("Cole, R. and Fanty, M.", "ISOLET", f"{UCI}, doi:10.24432/C51G69", 1991)
+MARTIN = Citation(
+    "Martin, S. and Thompson, A. and Coutsias, E. A. and Watson, J.-P.",
+    "Topology of cyclo-octane energy landscape",
+    "Journal of Chemical Physics 132",
+    2010,
+)
+WEIGEND = Citation(
+    "Weigend, A. S. and Gershenfeld, N. A.",
+    "Time series prediction: forecasting the future and understanding the past",
+    "Addison-Wesley",
+    1993,
+)
+AGUIRRE = Citation(
+    "Aguirre, L. A. and Rodrigues, G. G. and Mendes, E. M. A. M.",
+    "Nonlinear identification and cluster analysis of chaotic attractors from a real implementation of Chua's circuit",
+    "International Journal of Bifurcation and Chaos 7",
+    1997,
+)
 
-MNIST_1 = Truth.literature(8, 11, "Campadelli et al. (2015); not checked against the paper")
+# "Unverified" marks a value that is widely quoted, but has not been compared with the paper named.
+CAMPADELLI = "Campadelli et al. (2015), unverified"
+MNIST_1 = Truth.literature(8, 11, CAMPADELLI)
+MNIST_TEST_2 = Truth.literature(12, 14, "Facco et al. (2017)")
+ISOLET = Truth.literature(16, 22, CAMPADELLI)
+SANTA_FE_A = Truth.literature(2.06, 2.06, "the Lorenz model of the laser, in Camastra and Filippone (2009), unverified")
+SANTA_FE_D = Truth.literature(9, 9, CAMPADELLI)
+DSVC1 = Truth.literature(2.26, 2.26, CAMPADELLI)
+HANDS = Truth.literature(1, 3, "one motion, for which Levina and Bickel (2004) accept estimates near 3", value=3)
+FACES = Truth.exact(3, "by construction: two angles of pose and one of light")
+CYCLO_OCTANE = Truth.exact(2, "by construction: a sphere and a Klein bottle, joined along two circles")

@@ -1,0 +1,76 @@
+"""Draw a picture of each data set, one sheet to a family: `python scripts/draw_gallery.py [NAME=SPEC]...`.
+
+NAME=SPEC draws another spec, such as a file, in the place of a real set that is not at hand.
+"""
+
+import io
+import sys
+from pathlib import Path
+
+import numpy as np
+from matplotlib.figure import Figure
+from PIL import Image
+
+import idbench
+from idbench.registry import installed
+from idbench.samples import UnavailableError
+
+FOLDER = Path(__file__).parents[1] / "docs" / "gallery"
+POINTS = 4000
+ACROSS = 6
+COLORS = 48  # a palette keeps the files small
+TURN, TILT = 0.5, 0.45  # radians; the view of three coordinates
+
+
+def coordinates(sample):
+    """Up to three columns: the sample's own if it has no more, or else its leading principal components."""
+    if sample.is_distances:  # classical scaling
+        squares = sample.points**2 - (sample.points**2).mean(axis=0)
+        values, vectors = np.linalg.eigh((squares.mean(axis=1, keepdims=True) - squares) / 2)
+        return (vectors[:, -3:] * np.sqrt(values[-3:]))[:, ::-1]
+    if sample.points.shape[1] <= 3:
+        return sample.points
+    centered = sample.points - sample.points.mean(axis=0)
+    return centered @ np.linalg.eigh(centered.T @ centered)[1][:, :-4:-1]
+
+
+def draw(axes, sample):
+    points = coordinates(sample)
+    x, depth = points[:, 0], np.zeros(len(points))
+    y = np.ptp(x) * np.random.default_rng(0).uniform(0, 0.25, len(x)) if points.shape[1] == 1 else points[:, -1]
+    if points.shape[1] == 3:
+        x, away = np.cos(TURN) * x - np.sin(TURN) * points[:, 1], np.sin(TURN) * x + np.cos(TURN) * points[:, 1]
+        y, depth = np.cos(TILT) * y + np.sin(TILT) * away, np.sin(TILT) * y - np.cos(TILT) * away
+    order = np.argsort(depth)
+    shade = depth if sample.pointwise is None else sample.pointwise
+    size = 1.2 if len(x) > 1500 else 4
+    axes.scatter(x[order], y[order], c=shade[order], cmap="crest", s=size, linewidths=0, vmin=shade.min() - 1e-9)
+    axes.set_aspect("equal", adjustable="datalim")
+
+
+def draw_sheet(family, datasets, stand_ins):
+    rows = -(-len(datasets) // ACROSS)
+    figure = Figure(figsize=(1.5 * ACROSS, 1.65 * rows), dpi=110, layout="constrained")
+    grid = figure.subplots(rows, ACROSS, squeeze=False).ravel()
+    for axes in grid:
+        axes.set_axis_off()
+    for axes, dataset in zip(grid, datasets, strict=False):
+        axes.set_title(f"{dataset.name}\ndimension {dataset.truth}", fontsize=8)
+        try:
+            draw(axes, idbench.sample(stand_ins.get(dataset.name, dataset.name), POINTS))
+        except UnavailableError as error:
+            sys.exit(f"{error}\nOr give a stand-in: {dataset.name}=FILE")
+    file = io.BytesIO()
+    figure.savefig(file, format="png")
+    picture = Image.open(file).convert("RGB").quantize(COLORS, Image.Quantize.MAXCOVERAGE)
+    picture.save(FOLDER / f"{family}.png", optimize=True)
+
+
+if __name__ == "__main__":
+    import seaborn  # noqa: F401  (it registers the color map)
+
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    everything = installed().datasets.values()
+    for family in sorted({dataset.family for dataset in everything}):
+        members = [dataset for dataset in everything if dataset.family == family]
+        draw_sheet(family, members, dict(argument.split("=", 1) for argument in sys.argv[1:]))
