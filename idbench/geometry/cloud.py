@@ -1,7 +1,6 @@
 """The points that an estimator is given, with their neighbors and pairs."""
 
 import numbers
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,8 +11,7 @@ from numpy.typing import ArrayLike
 
 from idbench.arrays import Floats, Integers
 from idbench.errors import EstimationError, InputError, UnsupportedError
-from idbench.geometry import cautions, checks
-from idbench.geometry.meter import Meter
+from idbench.geometry import cautions, checks, meter
 from idbench.geometry.search import Search
 from idbench.geometry.spectra import Principal, principal_axes
 
@@ -66,7 +64,7 @@ class PointCloud:
     def _start(self, matrix: Floats, rows: Integers, inverse: Integers, theiler: int, has_points: bool) -> None:
         self._matrix, self.rows, self.inverse = _frozen(matrix), _frozen(rows), _frozen(inverse)
         self.n, self.theiler, self.has_points = len(rows), theiler, has_points
-        self.meter = Meter()
+        self.meter = meter.Meter()
         self._search = Search(matrix, rows, theiler, has_points)
         self._cache: dict[object, tuple[Any, float]] = {}
 
@@ -181,9 +179,12 @@ class PointCloud:
         if queries is None:
             return None
         try:
-            return np.ravel(np.arange(self.n)[np.asarray(queries)])
+            chosen: Integers = np.ravel(np.arange(self.n)[np.asarray(queries)])
         except IndexError as error:
             raise InputError(f"Queries are the numbers of points, from 0 to {self.n - 1}: {error}.") from error
+        if not len(chosen):
+            raise InputError("Give at least one query.")
+        return chosen
 
     def _counts(
         self, kind: str, radii: ArrayLike, queries: Integers | None, count: Callable[[Floats], Integers]
@@ -198,8 +199,8 @@ class PointCloud:
         self, request: object, compute: Callable[[], Result], share: Callable[[Result], float] = lambda _: 1.0
     ) -> Result:
         if request not in self._cache:
-            began = time.perf_counter()
-            self._cache[request] = compute(), time.perf_counter() - began
+            began = meter.clock()
+            self._cache[request] = compute(), meter.clock() - began
             self.meter.spent += self._cache[request][1]
         result: Result = self._cache[request][0]
         self.meter.charge(request, self._cache[request][1] * share(result))

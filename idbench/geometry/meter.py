@@ -1,6 +1,9 @@
 """The account of time spent on geometry, so that estimators which share a search are timed fairly."""
 
+import time
 from dataclasses import dataclass, field
+
+clock = time.perf_counter  # a harness puts one here that stands still during imports and compilation
 
 
 @dataclass

@@ -1,68 +1,134 @@
-"""Exact neighbors and pair counts, by blocks of distances."""
+"""Exact neighbors and pairs, from whichever search suits the input. Both give the same bits."""
 
-from collections.abc import Iterator
+import importlib
+import math
+import sys
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import scipy
 
 from idbench.arrays import Floats, Integers
+from idbench.geometry.direct import Direct
+
+if TYPE_CHECKING:
+    from idbench.geometry._tree import Tree
+
+COMPILED = "idbench.geometry._tree"
+SAMPLED_PAIRS = 20_000  # puts the share below a 10 % quantile within 2 % of itself
+SAFE_EXPONENT = 200  # beyond 2 to this power, or its inverse, squares come near the ends of float64
+OVERHEAD_COLUMNS = 8  # the plain search spends on a pair what this many more columns would cost
+WORTH_LOADING = 4e8  # pairs times columns that the plain search does while the compiled one would load
+
+
+def warm_up() -> None:
+    """Load the compiled search. It serves inputs of every size from then on."""
+    importlib.import_module(COMPILED)
 
 
 class Search:
+    """The questions of a PointCloud, on its points or its matrix of distances. `times` are the input rows."""
+
+    _plain_work = 0.0  # of this whole process
+
     def __init__(self, matrix: Floats, times: Integers, theiler: int, has_points: bool) -> None:
-        self.matrix, self.times, self.theiler, self.has_points = matrix, times, theiler, has_points
+        self._given, self._times, self._has_points = matrix, times, has_points
+        self._theiler = min(theiler, int(times[-1]))
 
     @cached_property
     def partners(self) -> Integers:
-        t, w = self.times, self.theiler
-        return len(t) - (np.searchsorted(t, t + w, "right") - np.searchsorted(t, t - w))
-
-    def share_of_cost(self, k: int, held: int) -> float:
-        return (k + 20) / (held + 20)
-
-    def _blocks(self, queries: Integers | None) -> Iterator[Floats]:
-        queries = np.arange(len(self.matrix)) if queries is None else queries
-        step = max(1, 500_000 // len(self.matrix))
-        for top in range(0, len(queries), step):
-            rows = queries[top : top + step]
-            block = self.matrix[rows]
-            if self.has_points:
-                block = scipy.spatial.distance.cdist(block, self.matrix)
-            block[np.abs(self.times[rows, None] - self.times) <= self.theiler] = np.nan
-            yield block
+        """For each point, how many others lie outside its Theiler window."""
+        n, times = len(self._times), self._times
+        if not self._theiler:
+            return np.full(n, n - 1)
+        return self._later + np.searchsorted(times, times - self._theiler)
 
     def neighbors(self, k: int, queries: Integers | None) -> tuple[Floats, Integers]:
-        parts = []
-        for block in self._blocks(queries):
-            row, column = np.nonzero(block <= np.partition(block, k - 1)[:, k - 1 : k])
-            order = np.lexsort((block[row, column], row))
-            index = column[order][np.searchsorted(row, np.arange(len(block)))[:, None] + np.arange(k)]
-            parts.append((np.take_along_axis(block, index, 1), index))
-        return np.vstack([part[0] for part in parts]), np.vstack([part[1] for part in parts])
+        distances, indices = self._engine(queries).neighbors(k, queries)
+        return distances if self._unit == 1 else distances * self._unit, indices
 
-    def point_counts(self, radii: Floats, queries: Integers | None) -> Integers:
-        return np.array([np.searchsorted(row, radii, "right") for b in self._blocks(queries) for row in np.sort(b)])
+    def share_of_cost(self, k: int, held: int) -> float:
+        """Roughly what a search for k neighbors costs, as a share of one for more: screening, and then so much each."""
+        screening = 8 + len(self._times) / 150  # as many neighbors as would cost the same
+        return (screening + k) / (screening + held)
 
     def pair_counts(self, radii: Floats) -> Integers:
-        return np.asarray(self.point_counts(radii, None).sum(0) // 2)
+        return self._engine(None).pair_counts(radii / self._unit)
+
+    def point_counts(self, radii: Floats, queries: Integers | None) -> Integers:
+        return self._engine(queries).point_counts(radii / self._unit, queries)
 
     def smallest_distances(self, count: int) -> Floats:
-        kept = np.empty(0)
-        for block in self._blocks(None):
-            kept = np.concatenate([kept, block[block <= (kept.max() if len(kept) >= 2 * count else np.inf)]])
-            if len(kept) > 2 * count:
-                kept = np.partition(kept, 2 * count)[: 2 * count]
-        return np.sort(kept)[::2]
+        """Gathers all pairs below a radius that the sampled pairs suggest, and a wider one if that falls short."""
+        sampled, pairs = self._sampled, int(self._later.sum())
+        expected = count * len(sampled) / pairs
+        rank = int(expected + 3 * math.sqrt(expected) + 2)
+        while True:
+            radius = float(sampled[rank]) * (1 + 1e-12) if rank < len(sampled) else math.inf
+            below, within = self._engine(None).distances_below(radius, min(pairs, rank * pairs // len(sampled)))
+            if within >= count:
+                break
+            rank *= 3
+        return np.append(np.sort(below)[:count], np.full(max(0, count - len(below)), radius)) * self._unit
 
     def sampled_distances(self) -> Floats:
-        n = len(self.matrix)
-        rows = np.sort(np.random.default_rng(0).permutation(n)[:500])
-        part = self.matrix[rows] if self.has_points else self.matrix[np.ix_(rows, rows)]
-        search = Search(part, self.times[rows], self.theiler, self.has_points)
-        return search.smallest_distances(int(search.partners.sum()) // 2)
+        return self._sampled * self._unit
 
     def distance_matrix(self) -> Floats:
-        if not self.has_points:
-            return self.matrix.copy()
-        return np.asarray(scipy.spatial.distance.squareform(scipy.spatial.distance.pdist(self.matrix)))
+        if not self._has_points:
+            return self._given.copy()
+        matrix: Floats = scipy.spatial.distance.squareform(scipy.spatial.distance.pdist(self._matrix) * self._unit)
+        return matrix
+
+    @cached_property
+    def _unit(self) -> float:
+        """A power of two, so that dividing by it is exact, which keeps squares from overflowing or vanishing."""
+        if not self._has_points:
+            return 1.0
+        exponent = math.frexp(max(self._given.max(), -self._given.min()))[1]
+        return math.ldexp(1, exponent - 1) if abs(exponent) > SAFE_EXPONENT else 1.0
+
+    @cached_property
+    def _matrix(self) -> Floats:
+        matrix = self._given if self._unit == 1 else self._given / self._unit
+        matrix.flags.writeable = False
+        return matrix
+
+    @cached_property
+    def _later(self) -> Integers:
+        """For each point, how many come after its Theiler window."""
+        return len(self._times) - np.searchsorted(self._times, self._times + self._theiler, "right")
+
+    @cached_property
+    def _sampled(self) -> Floats:
+        """The sorted distances of a fixed, stratified sample of the pairs, or of all if they are few."""
+        ends = np.cumsum(self._later)
+        size = min(SAMPLED_PAIRS + 2 * len(ends), int(ends[-1]))
+        edges = (np.arange(size + 1) * (ends[-1] / size)).astype(np.int64)
+        chosen = edges[:-1] + (np.random.default_rng(0).random(size) * np.diff(edges)).astype(np.int64)
+        first = np.searchsorted(ends, chosen, "right")
+        second = len(ends) - (ends[first] - chosen)
+        if not self._has_points:
+            return np.sort(self._matrix[first, second])
+        squares, step = np.empty(size), max(1, (1 << 15) // self._matrix.shape[1])
+        for top in range(0, size, step):
+            offsets = self._matrix.take(first[top : top + step], axis=0)
+            offsets -= self._matrix.take(second[top : top + step], axis=0)
+            np.einsum("ij,ij->i", offsets, offsets, out=squares[top : top + step])
+        return np.sqrt(np.sort(squares))
+
+    @cached_property
+    def _tree(self) -> "Tree":
+        from idbench.geometry._tree import Tree
+
+        return Tree(self._matrix, np.array(self._times), self._theiler)
+
+    def _engine(self, queries: Integers | None) -> "Direct | Tree":
+        """The plain search until it has cost this process as much as loading the compiled one would."""
+        n, columns = self._matrix.shape
+        if self._has_points:
+            Search._plain_work += n * (n if queries is None else len(queries)) * (columns + OVERHEAD_COLUMNS)
+            if Search._plain_work > WORTH_LOADING or COMPILED in sys.modules:
+                return self._tree
+        return Direct(self._matrix, self._times, self._theiler, self._has_points)

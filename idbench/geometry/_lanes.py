@@ -1,0 +1,200 @@
+"""Vector primitives on 16 lanes, in portable LLVM IR, for the kernels in _kernels.py.
+
+numba's cache notices an edit to that file only: touch it after changing this one.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+LANES = 16
+SHORT, INT, LONG = ir.IntType(16), ir.IntType(32), ir.IntType(64)
+FLOAT, DOUBLE = ir.FloatType(), ir.DoubleType()
+
+
+class Vectors:
+    """Shorthands over an IR builder, for the arguments of one intrinsic."""
+
+    def __init__(self, context: Any, builder: Any, signature: Any, arguments: Sequence[Any]) -> None:
+        self.ir = builder
+        self.arguments = [
+            context.make_array(kind)(context, builder, value).data if isinstance(kind, types.Array) else value
+            for kind, value in zip(signature.args, arguments, strict=True)
+        ]
+
+    def at(self, pointer: Any, element: Any, *offsets: Any) -> Any:
+        pointer = self.ir.bitcast(pointer, element.as_pointer())
+        for offset in offsets:
+            pointer = self.ir.gep(pointer, [LONG(offset) if isinstance(offset, int) else offset])
+        return pointer
+
+    def load(self, pointer: Any, element: Any, *offsets: Any, lanes: int = LANES) -> Any:
+        vector = ir.VectorType(element, lanes)
+        return self.ir.load(self.ir.bitcast(self.at(pointer, element, *offsets), vector.as_pointer()), align=4)
+
+    def store(self, value: Any, pointer: Any, *offsets: Any) -> None:
+        place = self.at(pointer, value.type.element, *offsets)
+        self.ir.store(value, self.ir.bitcast(place, value.type.as_pointer()), align=4)
+
+    def pick(self, vector: Any, lanes: Sequence[int]) -> Any:
+        return self.ir.shuffle_vector(vector, vector, ir.VectorType(INT, len(lanes))(list(lanes)))
+
+    def splat(self, pointer: Any, element: Any, *offsets: Any) -> Any:
+        return self.pick(self.load(pointer, element, *offsets, lanes=1), [0] * LANES)
+
+    def fold(self, vector: Any, combine: Callable[[Any, Any], Any]) -> Any:
+        """All lanes combined, neighbors first."""
+        while vector.type.count > 1:
+            vector = combine(*(self.pick(vector, range(side, vector.type.count, 2)) for side in (0, 1)))
+        return self.ir.extract_element(vector, INT(0))
+
+    def loop(self, count: Any, starts: Sequence[Any], step: Callable[[Any, list[Any]], Sequence[Any]]) -> list[Any]:
+        """The values after `count` rounds of `values = step(round, values)`."""
+        slots = [cgutils.alloca_once_value(self.ir, start) for start in starts]
+        with cgutils.for_range(self.ir, count) as rounds:
+            for slot, value in zip(slots, step(rounds.index, [self.ir.load(slot) for slot in slots]), strict=True):
+                self.ir.store(value, slot)
+        return [self.ir.load(slot) for slot in slots]
+
+
+def _emit(returns: Any, kinds: Sequence[Any], body: Callable[..., Any]) -> tuple[Any, Any]:
+    """An intrinsic's signature and code. `body` gets arrays as pointers, and integers as 64 bits."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Sequence[Any]) -> Any:
+        vectors = Vectors(context, builder, signature, arguments)
+        result = body(vectors, *vectors.arguments)
+        return context.get_dummy_value() if result is None else result
+
+    return returns(*(types.int64 if isinstance(kind, types.Integer) else kind for kind in kinds)), generate
+
+
+def _add_product_of_shorts(v: Vectors, total: Any, x: Any, y: Any) -> Any:
+    # Each lane holds two columns. LLVM turns this pattern into one multiply-add instruction.
+    shorts, wide = ir.VectorType(SHORT, 2 * LANES), ir.VectorType(INT, 2 * LANES)
+    products = v.ir.mul(*(v.ir.sext(v.ir.bitcast(side, shorts), wide) for side in (x, y)))
+    return v.ir.add(total, v.ir.add(*(v.pick(products, range(side, 2 * LANES, 2)) for side in (0, 1))))
+
+
+def _add_squared_difference(v: Vectors, total: Any, x: Any, y: Any) -> Any:
+    difference = v.ir.fsub(x, y)
+    return v.ir.fadd(total, v.ir.fmul(difference, difference, flags=["contract"]), flags=["contract"])
+
+
+def _block_of(element: Any, passes: Sequence[int]) -> Any:
+    """The intrinsic that fills a block with the squared distances between two tiles of this element.
+
+    Each pass takes as many of the rows as leave their sums in registers.
+    """
+    vector, singles = ir.VectorType(element, LANES), ir.VectorType(FLOAT, LANES)
+    accumulate = _add_product_of_shorts if element is INT else _add_squared_difference
+
+    def some_rows(v: Vectors, rows: range, left: Any, right: Any, depth: Any, block: Any) -> None:
+        def step(column: Any, totals: list[Any]) -> list[Any]:
+            offset = v.ir.mul(column, LONG(LANES))
+            y = v.load(right, element, offset)
+            return [accumulate(v, t, v.splat(left, element, offset, r), y) for r, t in zip(rows, totals, strict=True)]
+
+        for row, total in zip(rows, v.loop(depth, [vector(None)] * len(rows), step), strict=True):
+            if element is INT:  # whole numbers, so |x|² + |y|² − 2x·y is exact; the norms follow the columns
+                end = v.ir.mul(depth, LONG(LANES))
+                norms = v.ir.add(v.splat(left, INT, end, row), v.load(right, INT, end))
+                total = v.ir.sitofp(v.ir.sub(norms, v.ir.add(total, total)), singles)
+            v.store(v.ir.fptrunc(total, singles) if element is DOUBLE else total, block, row * LANES)
+
+    def body(v: Vectors, *arguments: Any) -> None:
+        for number, size in enumerate(passes):
+            some_rows(v, range(sum(passes[:number]), sum(passes[:number]) + size), *arguments)
+
+    return intrinsic(lambda _, left, right, depth, block: _emit(types.void, (left, right, depth, block), body))
+
+
+block_of_shorts = _block_of(INT, [4, 4, 4, 4])
+block_of_singles = _block_of(FLOAT, [6, 5, 5])
+block_of_doubles = _block_of(DOUBLE, [2] * 8)
+
+
+def _mask_of(by_row: bool) -> Any:
+    """The intrinsic that gives a bit for each value, in four rows of a block, that is within its limit."""
+
+    def body(v: Vectors, block: Any, row: Any, limits: Any, start: Any) -> Any:
+        values = v.load(block, FLOAT, v.ir.mul(row, LONG(LANES)), lanes=4 * LANES)
+        if by_row:
+            bounds = v.pick(v.load(limits, FLOAT, start, row, lanes=4), [bit // LANES for bit in range(4 * LANES)])
+        else:
+            bounds = v.pick(v.load(limits, FLOAT, start), [bit % LANES for bit in range(4 * LANES)])
+        return v.ir.bitcast(v.ir.fcmp_ordered("<=", values, bounds), LONG)
+
+    return intrinsic(lambda _, block, row, limits, start: _emit(types.int64, (block, row, limits, start), body))
+
+
+within_row_limits = _mask_of(by_row=True)
+within_lane_limits = _mask_of(by_row=False)
+
+
+def _tally_of(rows: bool) -> Any:
+    """The intrinsic that adds to each lane of `counts` how many values are within its limit, and gives their sum.
+
+    The values are either rows with a value for each lane, or single values that every lane sees.
+    """
+    counters = ir.VectorType(INT, LANES)
+
+    def body(v: Vectors, values: Any, count: Any, limits: Any, counts: Any) -> Any:
+        bounds = v.load(limits, FLOAT)
+
+        def step(index: Any, totals: list[Any]) -> list[Any]:
+            value = v.load(values, FLOAT, v.ir.mul(index, LONG(LANES))) if rows else v.splat(values, FLOAT, index)
+            return [v.ir.add(totals[0], v.ir.zext(v.ir.fcmp_ordered("<=", value, bounds), counters))]
+
+        (found,) = v.loop(count, [counters(None)], step)
+        v.store(v.ir.add(v.load(counts, INT), found), counts)
+        return v.fold(found, v.ir.add)
+
+    return intrinsic(lambda _, values, count, limits, counts: _emit(types.int32, (values, count, limits, counts), body))
+
+
+tally_rows = _tally_of(rows=True)
+tally_values = _tally_of(rows=False)
+
+
+def _extreme_of(comparison: str, start: float) -> Any:
+    """The intrinsic that gives the least or greatest value in `count` rows, passing over NaN."""
+
+    def body(v: Vectors, values: Any, count: Any) -> Any:
+        def better(value: Any, best: Any) -> Any:
+            return v.ir.select(v.ir.fcmp_ordered(comparison, value, best), value, best)
+
+        def step(row: Any, best: list[Any]) -> list[Any]:
+            return [better(v.load(values, FLOAT, v.ir.mul(row, LONG(LANES))), best[0])]
+
+        return v.fold(v.loop(count, [ir.VectorType(FLOAT, LANES)([start] * LANES)], step)[0], better)
+
+    return intrinsic(lambda _, values, count: _emit(types.float32, (values, count), body))
+
+
+least = _extreme_of("<", float("inf"))
+greatest = _extreme_of(">", -float("inf"))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def lowest_bit(_: Any, mask: Any) -> Any:
+    """The position of the lowest bit that is set."""
+    return _emit(types.int64, (mask,), lambda v, mask: v.ir.cttz(mask, ir.IntType(1)(1)))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def squares_by_eights(_: Any, x: Any, y: Any, eights: Any) -> Any:
+    """The sum of squared differences over the first 8·eights values, in the order of `direct.squared_distances`."""
+
+    def body(v: Vectors, x: Any, y: Any, eights: Any) -> Any:
+        def step(index: Any, totals: list[Any]) -> list[Any]:
+            offset = v.ir.mul(index, LONG(8))
+            difference = v.ir.fsub(v.load(x, DOUBLE, offset, lanes=8), v.load(y, DOUBLE, offset, lanes=8))
+            return [v.ir.fadd(totals[0], v.ir.fmul(difference, difference))]
+
+        return v.fold(v.loop(eights, [ir.VectorType(DOUBLE, 8)(None)], step)[0], v.ir.fadd)
+
+    return _emit(types.float64, (x, y, eights), body)

@@ -1,0 +1,57 @@
+"""The arrays that the search kernels are handed."""
+
+from typing import NamedTuple
+
+from idbench.arrays import Floats, Integers
+
+SHORTS, SINGLES, DOUBLES = range(3)  # the precisions of a screen, the quickest first
+
+
+class Tiles(NamedTuple):
+    """Points in leaves of 16, rounded for screening. A point's *place* is its position in this order.
+
+    Leaf i has the box 2i. The node over the leaves from `low` to before `high` splits at their middle m,
+    and has the box 2m − 1.
+    """
+
+    words: Integers  # (leaves, words, 16), to be read as the precision says
+    members: Integers  # the point at each place
+    times: Integers  # its input row
+    slack: Floats  # how far rounding can have moved a screened distance from it, in scaled units
+    boxes: Floats  # (boxes, 2, columns): the lowest and highest exact coordinates
+
+
+class Screen(NamedTuple):
+    """How screened distances relate to exact ones.
+
+    With s screened and d exact and scaled, s ≤ (d + slack)·stretch and d ≤ (s + slack)·stretch.
+    """
+
+    points: Floats
+    precision: int
+    depth: int  # vectors of coordinates in a tile
+    scale: float
+    stretch: float
+    theiler: int
+
+
+class Candidates(NamedTuple):
+    """For each of some queries, the points that may yet be among its k nearest."""
+
+    values: Floats  # screened squared distances
+    places: Integers
+    sizes: Integers
+    limits: Floats  # a point screened beyond this is certainly not among them
+    k: int
+
+
+class Scratch(NamedTuple):
+    """One thread's working space."""
+
+    block: Floats  # 16 x 16 screened squared distances
+    pivots: Floats
+    ranks: Integers
+    distances: Floats
+    chosen: Integers
+    ranges: Integers  # the stack of nodes to visit
+    gaps: Floats  # and their squared distances from the queries' box
