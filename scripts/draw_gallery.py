@@ -4,6 +4,7 @@ NAME=SPEC draws another spec, such as a file, in the place of a real set that is
 """
 
 import io
+import re
 import sys
 from pathlib import Path
 
@@ -19,7 +20,7 @@ FOLDER = Path(__file__).parents[1] / "docs" / "gallery"
 POINTS = 4000
 ACROSS = 6
 COLORS = 48  # a palette keeps the files small
-TURN, TILT = 0.5, 0.45  # radians; the view of three coordinates
+TURN, TILT = -0.5, 0.45  # radians; the view of three coordinates
 
 
 def coordinates(sample):
@@ -70,7 +71,9 @@ if __name__ == "__main__":
     import seaborn  # noqa: F401  (it registers the color map)
 
     FOLDER.mkdir(parents=True, exist_ok=True)
-    everything = installed().datasets.values()
+    everything = sorted(
+        installed().datasets.values(), key=lambda entry: re.sub(r"\d+", lambda m: m[0].zfill(3), entry.name)
+    )
     for family in sorted({dataset.family for dataset in everything}):
         members = [dataset for dataset in everything if dataset.family == family]
         draw_sheet(family, members, dict(argument.split("=", 1) for argument in sys.argv[1:]))
