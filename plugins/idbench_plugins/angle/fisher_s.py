@@ -14,6 +14,7 @@ ALBERGANTE = idbench.Citation(
 )
 ALPHAS = np.arange(0.6, 1, 0.02)  # the authors' grid of inner products
 BACK_OFF = 0.9  # from the largest α that any pair reaches, to one that enough pairs reach
+FEWEST = 10  # points; fewer have too few pairs to give a share
 APART = 1e-9  # an added coordinate up to this size keeps points in one direction distinct, and moves no product
 
 
@@ -28,6 +29,7 @@ def fisher_s(cloud: idbench.PointCloud, condition: float = 10.0) -> idbench.Esti
     It is global, so curvature raises it. In high dimension a small sample has no such pair, and it cannot answer.
     """
     between(1, np.inf, condition=condition)
+    cloud.require(FEWEST)
     principal = cloud.principal()
     kept = int(np.sum(principal.variances > principal.variances[0] / condition))
     white = principal.project(cloud.points, kept) / np.sqrt(principal.variances[:kept])

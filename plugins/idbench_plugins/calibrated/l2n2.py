@@ -10,6 +10,7 @@ from idbench.geometry.scaling import slope
 from idbench_plugins.calibrated import grids
 from idbench_plugins.calibrated.references import Reference, gaussian
 from idbench_plugins.likelihood.mind_ml import log_ratios
+from idbench_plugins.likelihood.twonn import FEWEST
 
 ONG = idbench.Citation(
     "Ong, E.-J. and Bobrowski, O. and Reinert, G. and Skraba, P.",
@@ -41,6 +42,7 @@ def l2n2(
 
     It is always slightly low on a curve. It looks at the smallest scale, so noise raises it, and ties defeat it.
     """
+    cloud.require(FEWEST)
     part = cloud if calibration == "constant" else REFERENCE.covered(cloud, rng)
     logs, notes = log_ratios(part.neighbors(2).distances)
     notes += () if part is cloud else part.notes

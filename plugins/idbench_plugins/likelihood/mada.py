@@ -3,7 +3,7 @@
 import numpy as np
 
 import idbench
-from idbench_plugins.likelihood.ties import mean_of_quotients
+from idbench_plugins.likelihood.ties import DEFEAT, NEARLY_TIED, mean_of_quotients
 from idbench_plugins.parameters import at_least
 
 FARAHMAND = idbench.Citation(
@@ -25,4 +25,10 @@ def mada(cloud: idbench.PointCloud, k: int = 20) -> idbench.Estimate:
     """
     at_least(2, k=k)
     radii = cloud.neighbors(k).distances
-    return mean_of_quotients(np.log(2), np.log(radii[:, -1] / radii[:, k // 2 - 1]))
+    inner = radii[:, k // 2 - 1]
+    logs = np.log(radii[:, -1] / inner)
+    # On a lattice the inner ball holds more than k/2 points, by the same number everywhere, so nothing averages out.
+    overfull = radii[:, k // 2] < (1 + NEARLY_TIED) * inner
+    if overfull.mean() > DEFEAT and np.mean(np.abs(logs - np.median(logs)) < NEARLY_TIED) > DEFEAT:
+        raise idbench.EstimationError("Ties defeat this method: the points lie on a lattice. Use another method.")
+    return mean_of_quotients(np.log(2), logs)

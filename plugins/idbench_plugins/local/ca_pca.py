@@ -4,6 +4,7 @@ import numpy as np
 
 import idbench
 from idbench.geometry.neighborhoods import spectra
+from idbench.geometry.spectra import NULL_VARIANCE
 from idbench_plugins.parameters import at_least
 
 GILBERT_ONEILL = idbench.Citation(
@@ -20,7 +21,8 @@ def ca_pca(cloud: idbench.PointCloud, k: int = 50) -> idbench.Estimate:
 
     A flat unit m-ball has m variances of 1/(m + 2). Curvature moves some of that, t, into further components, and
     the leading ones are corrected by t(3m + 4)/(m(m + 4)). A point's dimension is the m with the least mismatch
-    plus 2t, and the answer is the mean.
+    plus 2t, and the answer is the mean. Our rule: m is at most the neighborhood's rank, so that empty columns
+    change nothing.
 
     It needs k well above the dimension, and cannot exceed k − 1.
     """
@@ -32,5 +34,6 @@ def ca_pca(cloud: idbench.PointCloud, k: int = 50) -> idbench.Estimate:
     rest = leading[:, -1:] - leading
     shift = rest * (3 * m + 4) / (m * (m + 4)) - 1 / (m + 2)
     squares = (variances**2).cumsum(axis=1) + 2 * shift * leading + m * shift**2
-    pointwise = m[np.argmin(np.sqrt(np.maximum(squares, 0)) + 2 * rest, axis=1)]
+    costs = np.sqrt(np.maximum(squares, 0)) + 2 * rest
+    pointwise = m[np.argmin(np.where(variances > NULL_VARIANCE * variances[:, :1], costs, np.inf), axis=1)]
     return idbench.Estimate(pointwise.mean(), pointwise=pointwise)

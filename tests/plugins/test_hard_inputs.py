@@ -1,0 +1,182 @@
+"""Ordinary inputs that break other tools. Every estimator gives its answer on the clean equivalent, or a reason."""
+
+import re
+from functools import cache
+
+import numpy as np
+import pytest
+import threadpoolctl
+
+import idbench
+from idbench.registry import installed
+
+pytestmark = pytest.mark.filterwarnings("error")
+every_estimator = pytest.mark.parametrize("name", installed().estimators)
+ROUNDING = 0.02  # an invariance is exact on paper, but iterative methods amplify rounding
+BLIND = {"ambient"}  # never looks at the points
+
+
+def seeded(seed=0):
+    return np.random.default_rng(seed)
+
+
+CUBE = seeded().random((1000, 5))
+BYTES = (256 * CUBE).astype(np.uint8)
+NEARLY_REPEATED = np.vstack([CUBE.astype(np.float32), np.nextafter(CUBE[:50].astype(np.float32), np.float32(2))])
+INPUTS = {
+    "cube": lambda: CUBE,
+    "twice": lambda: np.vstack([CUBE, CUBE]),
+    "shifted": lambda: CUBE + 1e8,
+    "tiny": lambda: CUBE * 1e-12,
+    "huge": lambda: CUBE * 1e12,
+    "sorted": lambda: CUBE[np.argsort(CUBE[:, 0])],
+    "near-duplicates": lambda: NEARLY_REPEATED,
+    "outlier": lambda: np.vstack([CUBE, CUBE[0] + [1e6, 0, 0, 0, 0]]),
+    "units": lambda: CUBE * [0.01, 1, 30, 1e3, 1e5],
+    "grid": lambda: np.indices((40, 40)).reshape(2, -1).T,
+    "rounded": lambda: CUBE.round(1),
+    "column": lambda: CUBE[:, :1],
+    "narrow": lambda: CUBE[:200],
+    "wide": lambda: CUBE[:200] @ np.linalg.qr(seeded(1).standard_normal((5000, 5)))[0].T,
+    "gaussian": lambda: seeded().standard_normal((500, 60)),
+    "three": lambda: CUBE[:3],
+}
+
+
+@cache
+def cloud(case):
+    return idbench.PointCloud(INPUTS[case]())
+
+
+@cache
+def outcome(name, case, seed=0):
+    """The estimate, or the EstimationError. Anything else that is raised fails the test."""
+    try:
+        with threadpoolctl.threadpool_limits(1):
+            return idbench.estimate(cloud(case), name, seed=seed)
+    except idbench.EstimationError as error:
+        return error
+
+
+def answer(name, case, seed=0):
+    result = outcome(name, case, seed)
+    assert isinstance(result, idbench.Estimate), result
+    return result
+
+
+def answered(name, case, cause):
+    """Whether there is an answer. If there is none, the error must name a cause, and not just a bad number."""
+    result = outcome(name, case)
+    if isinstance(result, idbench.Estimate):
+        assert result.dimension > 0
+        return True
+    assert not str(result).startswith(f"{name} "), "the method gave a bad number, and the framework caught it"
+    assert re.search(cause, str(result), re.IGNORECASE), result
+    return False
+
+
+@pytest.mark.parametrize(
+    ("given", "clean"),
+    [
+        (np.vstack([CUBE, CUBE[:1]]), CUBE),
+        (BYTES, BYTES.astype(float)),
+        ((60_000 * CUBE - 30_000).astype(np.int16), np.trunc(60_000 * CUBE - 30_000)),
+    ],
+)
+def test_estimators_are_handed_the_very_points_of_the_clean_equivalent(given, clean):
+    points = idbench.PointCloud(given).points
+    assert points.dtype == np.float64
+    np.testing.assert_array_equal(points, clean)
+
+
+@every_estimator
+def test_repeated_rows_and_a_second_thread_change_nothing(name):
+    with threadpoolctl.threadpool_limits(2):
+        result = idbench.estimate(cloud("twice"), name)
+    assert result.dimension == pytest.approx(answer(name, "cube").dimension, rel=1e-9)
+    assert any("1,000 repeated rows" in note for note in result.notes)
+    assert result.pointwise is None or len(result.pointwise) == 2000
+    np.testing.assert_array_equal(CUBE, seeded().random((1000, 5)))
+
+
+@every_estimator
+@pytest.mark.parametrize("case", ["shifted", "tiny", "huge"])
+def test_offset_and_unit_change_nothing(name, case):
+    assert answer(name, case).dimension == pytest.approx(answer(name, "cube").dimension, rel=ROUNDING)
+
+
+@every_estimator
+def test_the_order_of_rows_matters_no_more_than_the_seed(name):
+    clean, reordered = answer(name, "cube").dimension, answer(name, "sorted").dimension
+    if reordered != pytest.approx(clean, rel=ROUNDING):
+        others = [answer(name, "cube", seed).dimension for seed in range(8)]
+        assert abs(reordered - np.mean(others)) <= 4 * np.std(others)
+
+
+@every_estimator
+def test_near_duplicates_are_noted(name):
+    if answered(name, "near-duplicates", "duplicate|close"):
+        assert any("near-duplicate" in note for note in answer(name, "near-duplicates").notes)
+
+
+@every_estimator
+def test_a_far_outlier_crashes_nothing(name):
+    answered(name, "outlier", "outl")
+
+
+@every_estimator
+def test_unequal_scales_are_noted(name):
+    if answered(name, "units", "scale"):
+        assert any("scale" in note for note in answer(name, "units").notes)
+
+
+@every_estimator
+@pytest.mark.parametrize(("case", "d"), [("grid", 2), ("rounded", 5)])
+def test_ties_give_a_sane_answer_or_are_named(name, case, d):
+    if answered(name, case, r"\bties?\b|tied"):
+        usual = d if case == "grid" else answer(name, "cube").dimension
+        assert usual / 2 <= answer(name, case).dimension <= 2 * usual
+
+
+@every_estimator
+def test_a_single_column_is_a_line(name):
+    assert answer(name, "column").dimension == pytest.approx(1, abs=0.25)
+
+
+@every_estimator
+def test_empty_dimensions_change_nothing(name):
+    assert answered(name, "wide", "points") == answered(name, "narrow", "points")
+    if answered(name, "wide", "points") and name not in BLIND:
+        wide, narrow = answer(name, "wide").dimension, answer(name, "narrow")
+        noted_cap = any("capped" in note for note in narrow.notes)
+        assert wide == pytest.approx(narrow.dimension, abs=0.5 if noted_cap else 0.1)
+
+
+@every_estimator
+def test_a_high_dimension_meets_no_silent_cap(name):
+    if answered(name, "gaussian", "dimension|points"):
+        result = answer(name, "gaussian")
+        assert result.dimension not in (8, 10, 20) or result.notes
+
+
+@every_estimator
+def test_three_points_are_too_few_unless_the_method_is_linear(name):
+    if answered(name, "three", r"at least [\d,]+ distinct points|[\d,]+ pairs of distinct points"):
+        assert answer(name, "three").dimension <= (5 if name in BLIND else 2)
+
+
+@every_estimator
+def test_input_without_points_or_with_gaps_is_refused(name):
+    for empty in (np.ones((50, 5)), np.empty((0, 5))):
+        with pytest.raises(idbench.InputError, match="3 distinct points are needed"):
+            idbench.estimate(empty, name)
+    for value in (np.nan, np.inf):
+        holed = CUBE.copy()
+        holed[[7, 20], [3, 0]] = value
+        with pytest.raises(idbench.InputError, match="Row 7, column 3"):
+            idbench.estimate(holed, name)
+
+
+def test_a_point_is_not_its_own_pair():
+    line = idbench.PointCloud([0, 1, 3])
+    assert line.pair_counts([1.5])[0] / line.pairs == 1 / 3
