@@ -1,6 +1,7 @@
 """What a run found, in a few computed sentences."""
 
 import numpy as np
+import pandas as pd
 
 from idbench.report.tables.model import plain
 from idbench.report.wording import counted, listed, p_value, percent, scored_sets
@@ -9,7 +10,7 @@ from idbench.scoring.grid import Grid, mean
 from idbench.scoring.tuning import tunings
 
 BREAKDOWN = 0.25  # an error this large is no longer a usable answer
-LONGEST_QUOTE = 160
+LONGEST_QUOTE = 200
 
 
 def verdict(grid: Grid) -> list[str]:
@@ -94,15 +95,20 @@ def _tuning(grid: Grid) -> list[str]:
     ]
 
 
+def failure_counts(grid: Grid) -> "pd.Series[int]":
+    """The failed cells by estimator, status and the start of the message, the commonest first."""
+    failed = grid.frame[grid.frame["status"] != "ok"]
+    starts = failed["message"].map(lambda text: plain(text)[:LONGEST_QUOTE] + "..." * (len(text) > LONGEST_QUOTE))
+    return failed.groupby(["estimator", "status", starts]).size().sort_values(ascending=False, kind="stable")
+
+
 def failures(grid: Grid) -> list[str]:
     """What failed, with the commonest message."""
     failed = grid.frame[grid.frame["status"] != "ok"]
     if failed.empty:
         return []
     who = listed([f"{name} ({count:,})" for name, count in failed["estimator"].value_counts().items()])
-    status, message = failed.groupby(["status", "message"]).size().idxmax()  # type: ignore[misc]
-    quote = plain(str(message))
-    quote = quote if len(quote) <= LONGEST_QUOTE else f"{quote[:LONGEST_QUOTE]}..."
+    _, status, quote = failure_counts(grid).index[0]
     return [f"{len(failed):,} of {counted(len(grid.frame), 'cell')} failed: {who}. Most often ({status}): {quote}"]
 
 
@@ -127,9 +133,8 @@ def breakdowns(grid: Grid) -> list[str]:
         side = "" if not own[worst] else ", too high" if bias[row, worst] > 0 else ", too low"
         where = f"{cases['dataset'][worst]}{size} ({percent(own[worst])}{side})"
         if far.any():
-            count = (
-                f"{far.sum()} of {counted(answered.sum(), 'case')}, {(far & cases['beyond']).sum()} beyond the limit"
-            )
+            beyond = (far & cases["beyond"].to_numpy()).sum()
+            count = f"{far.sum()} of {counted(answered.sum(), 'case')}, {beyond} of them beyond the limit"
             sentences.append(f"{name} is more than {100 * BREAKDOWN:g} % off in {count}; most on {where}.{fails}")
         else:
             most = f"; it is furthest off on {where}" if own[worst] else ""

@@ -1,13 +1,93 @@
-import html
+"""report.html, one file that works offline, and the shorter view that a notebook shows."""
 
-from idbench.report.terminal import ranking
+import base64
+import gzip
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
 
-Picture = None
+import jinja2
+
+from idbench.record import Record
+from idbench.report import findings
+from idbench.report.bibliography import cited
+from idbench.report.formats.html import html
+from idbench.report.seeds import seed_data
+from idbench.report.tables.catalog import build
+from idbench.report.tables.model import Table
+from idbench.report.wording import what_ran
+from idbench.scoring.grid import Grid
+
+# With the caps on tables and messages, these keep the page of 100,000 cells under 10 MB.
+PICTURE_BYTES = 2_500_000  # further figures are linked, not embedded
+MOST_DESCRIBED = 200  # estimators, and data sets, that get a line of their own
+LONGEST_PROVENANCE = 20_000
+PIXELS_PER_INCH = 150  # on screen, 7-point labels want more than their printed size
+
+TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("idbench.report"), autoescape=True, trim_blocks=True, lstrip_blocks=True
+)
 
 
-def page(grid, *_):
-    return html_table(grid.record)
+@dataclass(frozen=True)
+class Picture:
+    name: str
+    caption: str
+    png: bytes
+    inches: float
 
 
-def html_table(record):
-    return f"<pre>{html.escape(ranking(record))}</pre>"
+def _pictures(pictures: Sequence[Picture]) -> list[dict[str, Any]]:
+    found, room = [], PICTURE_BYTES
+    for picture in pictures:
+        fits = len(picture.png) <= room
+        room -= len(picture.png) * fits
+        data = base64.b64encode(picture.png).decode() if fits else ""
+        found.append({**vars(picture), "data": data, "width": round(picture.inches * PIXELS_PER_INCH)})
+    return found
+
+
+def _provenance(record: Record) -> dict[str, str]:
+    def shown(value: object) -> str:
+        if isinstance(value, Mapping):
+            return "\n".join(f"{key}: {entry}" for key, entry in value.items())
+        return str(value)
+
+    texts = {key: shown(value) for key, value in record.provenance.items() if key != "command" and value is not None}
+    cut = " ... (runs.sqlite has the rest)"
+    return {key: text[:LONGEST_PROVENANCE] + cut * (len(text) > LONGEST_PROVENANCE) for key, text in texts.items()}
+
+
+def page(grid: Grid, tables: Mapping[str, Table], sources: Mapping[str, str], pictures: Sequence[Picture]) -> str:
+    """The page. The tables' LaTeX `sources` and the cells' seeds travel in it compressed, for its script."""
+    record = grid.record
+    payload = json.dumps({"latex": sources, **seed_data(grid)}, separators=(",", ":"), allow_nan=False)
+    described = {
+        "Estimators": [(name, record.estimators.get(name)) for name in grid.estimators],
+        "Data sets": [(name, record.datasets.get(name)) for name in grid.cases["dataset"].unique()],
+    }
+    return TEMPLATES.get_template("report.html").render(
+        suite=record.provenance.get("suite", ""),
+        ran=what_ran(grid),
+        findings=findings.findings(grid),
+        breakdowns=findings.breakdowns(grid)[:MOST_DESCRIBED],
+        tables=[(name, table, html(table)) for name, table in tables.items()],
+        pictures=_pictures(pictures),
+        failures=findings.failure_counts(grid)[:MOST_DESCRIBED].items(),
+        described={title: [one for one in all_ if one[1]][:MOST_DESCRIBED] for title, all_ in described.items()},
+        citations=cited(record),
+        command=record.provenance.get("command", ""),
+        provenance=_provenance(record),
+        payload=base64.b64encode(gzip.compress(payload.encode(), compresslevel=6, mtime=0)).decode(),
+    )
+
+
+def html_table(record: Record) -> str:
+    """The findings and the leaderboard, as HTML without scripts for a notebook."""
+    grid = Grid(record)
+    table = build(grid, "leaderboard") or build(grid, "datasets", "estimate")
+    assert table is not None
+    return TEMPLATES.get_template("notebook.html").render(
+        findings=findings.findings(grid), table=table, body=html(table)
+    )

@@ -32,8 +32,9 @@ def _notes(grid: Grid) -> str:
 def _real(table: Table) -> Table:
     """With the estimators as rows, since there are usually more of them than of real sets."""
     turned = table.transposed()
-    rows = [[Cell("Estimator"), *turned.rows[0][1:]], *turned.rows[1:]]
-    return replace(turned, rows=rows, heads=1, feet=len(rows) - turned.heads)
+    rows = [[Cell(), *(cell._replace(marks="") for cell in turned.rows[0][1:])], *turned.rows[1:]]
+    about = "Mean estimates. d is the published dimension, and D the number of columns."
+    return replace(turned, rows=rows, heads=1, feet=len(rows) - turned.heads, description=about)
 
 
 def ranking(record: Record) -> str:

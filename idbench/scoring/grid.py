@@ -54,9 +54,9 @@ class Grid:
         self.estimators: list[str] = list(names)
         by_case = self.frame.groupby(["order", "n"])
         self.cases = self._describe(by_case)
-        self._columns = self.frame.groupby(["order", "n", "seed"]).ngroup().to_numpy()
-        self.case_of = np.zeros(self._columns.max() + 1, int)
-        self.case_of[self._columns] = by_case.ngroup().to_numpy()
+        self.columns = self.frame.groupby(["order", "n", "seed"]).ngroup().to_numpy()
+        self.case_of = np.zeros(self.columns.max() + 1, int)
+        self.case_of[self.columns] = by_case.ngroup().to_numpy()
         self._starts = np.flatnonzero(np.diff(self.case_of, prepend=-1))
         answered = self._spread(frame["status"] == "ok")
         self.asked: Booleans = ~np.isnan(answered)
@@ -80,7 +80,7 @@ class Grid:
 
     def _spread(self, column: "pd.Series[Any]") -> Floats:
         values = np.full((len(self.estimators), len(self.case_of)), np.nan)
-        values[self.rows, self._columns] = column.to_numpy(float)
+        values[self.rows, self.columns] = column.to_numpy(float)
         return values
 
     def cells(self, column: str) -> Floats:

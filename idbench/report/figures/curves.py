@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 
 from idbench.estimators import Curve
 from idbench.report.figures.style import COLORS, INK, logarithmic
@@ -11,7 +12,7 @@ from idbench.report.figures.style import COLORS, INK, logarithmic
 MOST_MARKERS = 70  # on a denser curve they would merge
 
 
-def draw_curve(axes: Axes, curve: Curve, **line: Any) -> None:
+def draw_curve(axes: Axes, curve: Curve, **line: Any) -> Line2D:
     """Draw a curve with its fitted range shaded, the line fitted there, and the point where the answer was read.
 
     `line` goes to `Axes.plot`, as `label=` or `color=`.
@@ -20,7 +21,7 @@ def draw_curve(axes: Axes, curve: Curve, **line: Any) -> None:
     shown = np.isfinite(x) & np.isfinite(y) & ((x > 0) | (not curve.log_x)) & ((y > 0) | (not curve.log_y))
     x, y = x[shown], y[shown]
     style = {"color": COLORS[0], "marker": "o" if len(x) <= MOST_MARKERS else "", "markersize": 2.5} | line
-    axes.plot(x, y, **style)
+    (drawn,) = axes.plot(x, y, **style)
     for which, is_log in (("x", curve.log_x), ("y", curve.log_y)):
         if is_log:
             logarithmic(axes, which, most=5)
@@ -34,4 +35,5 @@ def draw_curve(axes: Axes, curve: Curve, **line: Any) -> None:
             ends = np.array([x[inside].min(), x[inside].max()])
             axes.plot(ends, np.exp(fit(np.log(ends))), color=INK, linestyle="--", linewidth=0.8)
     if curve.chosen is not None:
-        axes.axvline(curve.chosen, color=INK, linestyle=":", linewidth=0.8)
+        axes.axvline(curve.chosen, color=style["color"], linestyle=":", linewidth=0.8)
+    return drawn

@@ -6,7 +6,7 @@ import textwrap
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO, Any
+from typing import IO, Any, Literal
 
 import matplotlib as mpl
 import numpy as np
@@ -20,7 +20,9 @@ from idbench.report.tables.model import plain
 
 COLUMN, PAGE = 3.4, 7.0  # widths in inches
 DOTS_PER_INCH = 200
-COLORS = [sns.color_palette("colorblind")[index] for index in (0, 1, 2, 3, 4, 9, 5, 7, 6, 8)]
+COLORS = [sns.color_palette("colorblind")[index] for index in (0, 1, 2, 3, 4, 9, 5, 7, 6)] + [
+    (0.1, 0.1, 0.1)
+]  # no yellow
 MARKERS = "os^vDPX<>p"
 INK, GUIDE = "0.15", "0.55"
 LONGEST_LABEL = 44
@@ -42,6 +44,9 @@ STYLE = {
     "legend.handletextpad": 0.4,
     "text.parse_math": False,  # a $ in a name is a dollar sign
     "text.usetex": False,
+    "figure.autolayout": False,
+    "figure.constrained_layout.use": False,
+    "savefig.bbox": "standard",
     "pdf.fonttype": 42,  # publishers refuse the default, Type 3
     "savefig.dpi": DOTS_PER_INCH,
 }
@@ -56,18 +61,25 @@ def styled() -> Iterator[None]:
 
 
 class Plot(Figure):
-    """A figure that a notebook shows even if pyplot was never imported."""
+    """A figure that keeps its style when it is saved, and that a notebook shows even without pyplot."""
+
+    def savefig(self, *target: Any, **options: Any) -> None:
+        with styled():
+            super().savefig(*target, **options)
 
     def _repr_png_(self) -> bytes:
         return figure_bytes(self, "png")
 
 
-def new_figure(width: float = COLUMN, height: float = 2.6) -> Figure:
+def new_figure(
+    width: float = COLUMN, height: float = 2.6, layout: Literal["constrained"] | None = "constrained"
+) -> Figure:
     """An empty figure of a size in inches. Call it, and draw, inside `styled()`."""
-    return Plot(figsize=(width, height), dpi=DOTS_PER_INCH, layout="constrained")
+    return Plot(figsize=(width, height), dpi=DOTS_PER_INCH, layout=layout)
 
 
 def save_figure(figure: Figure, target: str | os.PathLike[str] | IO[bytes], **options: Any) -> None:
+    """Save a figure in the format that its file's suffix names."""
     with styled():
         figure.savefig(target, **options)
 

@@ -33,11 +33,13 @@ def _marks(cell: Cell) -> str:
     return "$^{" + "".join(MARKS[mark] for mark in cell.marks) + "}$" if cell.marks else ""
 
 
-def _number(cell: Cell, spread: str, marks: int) -> str:
-    """Padded on the right to its column's widest spread and marks, so that decimal points line up."""
+def _number(cell: Cell, decimals: int, spread: str, marks: int) -> str:
+    """Padded on the right to its column's most decimals, spread and marks, so that decimal points line up."""
     text = "$-$" + cell.text[1:] if cell.text.startswith("-") else escape(cell.text)
     if cell.bold:
         text = rf"{{\fontseries{{b}}\selectfont {text}}}"  # unlike \textbf, this bold has digits of the usual width
+    if hidden := cell.padding(decimals):
+        text += rf"\phantom{{{hidden}}}"
     if cell.spread_text:
         padding = "0" * (len(spread) - len(cell.spread_text))
         text += r"\,$\pm$\," + (rf"\phantom{{{padding}}}" if padding else "") + cell.spread_text
@@ -63,12 +65,17 @@ def _column(cells: Sequence[Cell], heads: int, numeric: bool, name_width: float)
     align, body = "r" if numeric else "l", cells[heads:]
     numbers = [cell for cell in body if cell.value is not None]
     spread = max((cell.spread_text for cell in numbers), key=len, default="")
+    decimals = max((cell.decimals for cell in numbers), default=0)
     marks = max((len(cell.marks) for cell in numbers), default=0)
     tail = (width(f"±{spread}") + 0.7 if spread else 0) + MARK_WIDTH * marks
     entries = [
         _words(cell, name_width, align, "t")
         if cell.value is None
-        else (_number(cell, spread, marks), 1, width(cell.text.replace("-", "−")) + tail)
+        else (
+            _number(cell, decimals, spread, marks),
+            1,
+            width(cell.text.replace("-", "−") + cell.padding(decimals)) + tail,
+        )
         for cell in body
     ]
     room = max([HEADING_WIDTH, *(entry[2] for entry in entries)])

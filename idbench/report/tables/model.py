@@ -40,6 +40,16 @@ class Cell(NamedTuple):
     source: tuple[int, int] | None = None  # the estimator's row and the case whose seeds it sums up
 
     @property
+    def decimals(self) -> int:
+        return 0 if self.value is None else len(self.text.partition(".")[2])
+
+    def padding(self, decimals: int) -> str:
+        """What must follow the number unseen, for its decimal point to line up with those of more decimals."""
+        if self.value is None or not self.text[-1:].isdigit() or decimals == self.decimals:
+            return ""
+        return "." * (not self.decimals) + "0" * (decimals - self.decimals)
+
+    @property
     def shown(self) -> str:
         return f"{self.text} ± {self.spread_text}" if self.spread_text else self.text
 
