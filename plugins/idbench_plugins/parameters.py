@@ -1,6 +1,11 @@
 """Refusing a parameter's value when it lies outside its range."""
 
+import numpy as np
+
 import idbench
+
+SMALLEST_SAMPLE = 10
+LARGEST_SAMPLE = 10_000  # points of a method that holds all their distances, which then take 800 MB a copy
 
 
 def at_least(low: float, **values: float | None) -> None:
@@ -15,3 +20,11 @@ def between(low: float, high: float, **values: float | None) -> None:
     for name, value in values.items():
         if value is not None and not low < value < high:
             raise idbench.InputError(f"Parameter {name!r} must be above {low:g} and below {high:g}, not {value:g}.")
+
+
+def checked_sample(cloud: idbench.PointCloud, points: int, rng: np.random.Generator) -> idbench.PointCloud:
+    """The subsample that a parameter `points` asks for, of a method that works on all pairs."""
+    if not SMALLEST_SAMPLE <= points <= LARGEST_SAMPLE:
+        raise idbench.InputError(f"Parameter 'points' must be {SMALLEST_SAMPLE} to {LARGEST_SAMPLE:,}, not {points:,}.")
+    cloud.require(SMALLEST_SAMPLE)
+    return cloud.subsample(points, rng)

@@ -1,4 +1,4 @@
-"""Vector quantization: Voronoi cells and k-means."""
+"""Vector quantization: k-means and the self-organizing map."""
 
 import numpy as np
 import scipy
@@ -6,9 +6,15 @@ import scipy
 import idbench
 from idbench.arrays import Floats, Integers
 from idbench.geometry.spectra import NULL_VARIANCE
+from idbench_plugins.parameters import SMALLEST_SAMPLE, between
 
 BLOCK = 1 << 16  # scores at once, so that they stay in the processor's cache
 FEWEST_ROWS = 64  # of a block, below which a matrix product slows down
+MOST_CELLS = 2000  # beyond it the points are subsampled, since the work grows with points times cells
+POINTS_PER_UNIT = 100  # more would hardly move a center
+STEPS = 10  # of k-means; cells have an even size and shape long before they stop moving
+MAP_EPOCHS = 30
+MAP_LAST_RADIUS = 0.2  # in grid steps; by then a unit hardly drags its neighbors
 MEDIAN_SAMPLE = 1000
 LOST_DETAIL = 1e-3  # of a typical point's length: the most that dropping the null axes may cost
 
@@ -53,7 +59,7 @@ def weighted_means(points: Floats, nearest: Integers, weights: Floats, centers: 
     return np.asarray(np.divide(pulls @ points, totals, out=centers.copy(), where=totals > 0))
 
 
-def k_means(points: Floats, centers: Floats, steps: int) -> tuple[Floats, Integers]:
+def k_means(points: Floats, centers: Floats, steps: int = STEPS) -> tuple[Floats, Integers]:
     """Lloyd's steps from these centers. Returns the last means, and the cell of each point."""
     cells = np.empty(0, np.intp)
     for _ in range(steps):
@@ -67,3 +73,45 @@ def k_means(points: Floats, centers: Floats, steps: int) -> tuple[Floats, Intege
 def random_centers(points: Floats, count: int, rng: np.random.Generator) -> Floats:
     """Some of the points, as a start that follows their density."""
     return points[rng.choice(len(points), count, replace=False)]
+
+
+def sample_for_cells(
+    cloud: idbench.PointCloud, cell_size: int, rng: np.random.Generator
+) -> tuple[idbench.PointCloud, tuple[str, ...]]:
+    """No more points than fill the largest number of cells, and a note if any were left out."""
+    if cloud.n <= MOST_CELLS * cell_size:
+        return cloud, ()
+    sample = cloud.subsample(MOST_CELLS * cell_size, rng)
+    return sample, sample.notes
+
+
+def self_organizing_map(points: Floats, count: int) -> Floats:
+    """Kohonen's batch map on a square grid of about `count` units, without those that end up winning no point."""
+    side = max(2, round(count**0.5))
+    grid = np.indices((side, side)).reshape(2, -1).T - (side - 1) / 2
+    squares = ((grid[:, None] - grid) ** 2).sum(2)
+    # The grid starts flat on the two leading axes, which spares the map its ordering phase.
+    leading = min(2, points.shape[1])
+    units = np.tile(points.mean(0), (len(grid), 1))
+    units[:, :leading] += grid[:, :leading] / grid.std() * points[:, :leading].std(0)
+    for radius in np.geomspace(side / 4, MAP_LAST_RADIUS, MAP_EPOCHS):
+        units, cells = k_means(points, units, 1)
+        weights = np.exp(-squares / (2 * radius**2)) * np.bincount(cells, minlength=len(units))
+        totals = weights.sum(1, keepdims=True)
+        units = np.divide(weights @ units, totals, out=units, where=totals > 0)
+    units, cells = k_means(points, units, 1)
+    return units[np.unique(cells)]
+
+
+def representatives(
+    cloud: idbench.PointCloud, units: int, rng: np.random.Generator, quantizer: str = "k-means"
+) -> tuple[Floats, tuple[str, ...]]:
+    """About that many distinct centers that stand for the cloud, and a note if points were left out."""
+    between(SMALLEST_SAMPLE - 1, MOST_CELLS + 1, units=units)
+    cloud.require(SMALLEST_SAMPLE)
+    sample = cloud.subsample(POINTS_PER_UNIT * units, rng)
+    points = coordinates(sample)
+    if quantizer == "som":
+        return self_organizing_map(points, units), sample.notes
+    centers, cells = k_means(points, random_centers(points, min(units, sample.n), rng))
+    return centers[np.unique(cells)], sample.notes

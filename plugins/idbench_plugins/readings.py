@@ -9,9 +9,11 @@ import idbench
 from idbench.arrays import Floats
 from idbench.geometry.spectra import significant
 
-LARGEST_DIMENSION = 20  # where a scan over dimensions ends by default; each one costs a fit
+LARGEST_DIMENSION = 100  # where a scan over dimensions ends by default; each one costs a fit
 NEGLIGIBLE_ERROR = 0.01
-WEAKEST_KNEE = 2
+POOR_FIT = 0.2  # Kruskal's word for this stress
+CLEAR_KNEE = 2
+WEAK_KNEE = 1.25
 
 
 def by_dimension(values: ArrayLike, label: str, chosen: float, x_label: str = "dimension") -> idbench.Curve:
@@ -31,47 +33,31 @@ def count_significant(eigenvalues: Floats, threshold: float, notes: Sequence[str
     return idbench.Estimate(count, curve=spectrum(eigenvalues, count), notes=notes)
 
 
-def scan_ended(largest: int) -> str:
-    """The note on an answer that is only the end of a scan."""
-    return f"The scan ended at dimension {largest}, and the answer may lie beyond it. Raise `largest` to go on."
-
-
-def knee(errors: Iterable[float], label: str, span: int, notes: Sequence[str] = ()) -> idbench.Estimate:
+def knee(
+    errors: Iterable[float], label: str, notes: Sequence[str] = (), remedy: str = "Raise `largest` to go on."
+) -> idbench.Estimate:
     """The dimension at which an error, given lazily for 1, 2, 3, ..., falls by the greatest factor.
 
-    The error at dimension 0 is 1. `span` is the dimension at which the scan would be complete.
+    The error at dimension 0 is 1. Without a clear knee, the answer is the dimension at which the error vanishes.
     """
-    scanned = _until(errors, NEGLIGIBLE_ERROR)
+    scanned = []
+    for error in errors:
+        scanned.append(float(error))
+        if error <= NEGLIGIBLE_ERROR:
+            break
     padded = np.array([1, *scanned]) + NEGLIGIBLE_ERROR
     falls = padded[:-1] / padded[1:]
+    if scanned[0] > POOR_FIT:
+        falls[0] = 1  # A line halves the stress of any set, so that fall alone is no knee.
     dimension = int(np.argmax(falls)) + 1
-    if falls.max() < WEAKEST_KNEE:
-        if len(scanned) < span and scanned[-1] > NEGLIGIBLE_ERROR:
+    if falls.max() < CLEAR_KNEE:
+        if scanned[-1] <= NEGLIGIBLE_ERROR:
+            dimension = len(scanned)
+            notes = [*notes, f"The {label} has no knee, so this is the dimension at which it vanishes."]
+        elif falls.max() >= WEAK_KNEE and scanned[dimension - 1] < CLEAR_KNEE * min(scanned):
+            notes = [*notes, f"The {label} has only a weak knee: no added dimension halves it."]
+        else:
             raise idbench.EstimationError(
-                f"The {label} has no knee up to dimension {len(scanned)}, where it is still {scanned[-1]:.2g}. "
-                "Raise `largest` to go on."
+                f"The {label} has no knee up to dimension {len(scanned)}, where it is still {scanned[-1]:.2g}. {remedy}"
             )
-        notes = [*notes, f"The {label} has no clear knee: no added dimension halves it."]
     return idbench.Estimate(dimension, curve=by_dimension(scanned, label, dimension), notes=notes)
-
-
-def first_below(
-    values: Iterable[float], limit: float, label: str, span: int, notes: Sequence[str] = ()
-) -> idbench.Estimate:
-    """The first dimension at which a value, given lazily for 1, 2, 3, ..., is at most `limit`, or else `span`."""
-    scanned = _until(values, limit)
-    if scanned[-1] > limit and len(scanned) < span:
-        raise idbench.EstimationError(
-            f"The {label} is still {scanned[-1]:.2g} at dimension {len(scanned)}, above {limit:g}. "
-            "Raise `largest` to go on."
-        )
-    return idbench.Estimate(len(scanned), curve=by_dimension(scanned, label, len(scanned)), notes=notes)
-
-
-def _until(values: Iterable[float], limit: float) -> list[float]:
-    scanned = []
-    for value in values:
-        scanned.append(float(value))
-        if value <= limit:
-            break
-    return scanned

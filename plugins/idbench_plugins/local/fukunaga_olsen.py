@@ -6,12 +6,10 @@ import idbench
 from idbench.geometry.spectra import significant
 from idbench_plugins.local.tangents import patch_spectra
 from idbench_plugins.parameters import at_least, between
-from idbench_plugins.quantization import coordinates, k_means, random_centers
+from idbench_plugins.quantization import coordinates, k_means, random_centers, sample_for_cells
 from idbench_plugins.readings import spectrum
 
 SMALLEST_CELL = 10  # points; fewer say little about a covariance
-MOST_CELLS = 2000  # beyond it the points are subsampled, since the work grows with points times cells
-STEPS = 10
 
 
 @idbench.estimator(
@@ -39,16 +37,15 @@ def fukunaga_olsen(
     between(0, 1, threshold=threshold)
     at_least(SMALLEST_CELL, cell_size=cell_size)
     cloud.require(SMALLEST_CELL)
-    sample = cloud.subsample(MOST_CELLS * cell_size, rng) if cloud.n > MOST_CELLS * cell_size else cloud
+    sample, notes = sample_for_cells(cloud, cell_size, rng)
     points = coordinates(sample)
-    centers, cells = k_means(points, random_centers(points, max(1, sample.n // cell_size), rng), STEPS)
+    centers, cells = k_means(points, random_centers(points, max(1, sample.n // cell_size), rng))
     sizes = np.bincount(cells, minlength=len(centers))
     patches = np.split((points - centers[cells])[np.argsort(cells, kind="stable")], np.cumsum(sizes)[:-1])
     spectra = patch_spectra(patch for patch in patches if len(patch) >= SMALLEST_CELL)
     sizes = sizes[sizes >= SMALLEST_CELL]
     counts = significant(spectra, threshold)
     dimension = float(np.average(counts, weights=sizes))
-    notes = [] if sample is cloud else list(sample.notes)
     if np.average(counts == sizes - 1, weights=sizes) > 0.1:
-        notes.append("Many cells have as many dimensions as their points can span. Raise `cell_size`.")
+        notes += ("Many cells have as many dimensions as their points can span. Raise `cell_size`.",)
     return idbench.Estimate(dimension, curve=spectrum(np.average(spectra, 0, sizes), dimension), notes=notes)

@@ -7,10 +7,16 @@ import numpy as np
 from idbench.arrays import Floats
 
 
-def patch_spectra(patches: Iterable[Floats]) -> Floats:
-    """A row for each patch: the descending eigenvalues of its second moments, over the largest, padded with zeros."""
+def patch_eigenvalues(patches: Iterable[Floats]) -> Floats:
+    """A row for each patch of vectors: the descending eigenvalues of their sums of products, padded with zeros."""
     found = [np.linalg.eigvalsh(v @ v.T if len(v) < v.shape[1] else v.T @ v)[::-1] for v in patches]
-    spectra = np.zeros((len(found), max(map(len, found))))
-    for row, values in zip(spectra, found, strict=True):
-        row[: len(values)] = values.clip(0) / values[0]
-    return spectra
+    eigenvalues = np.zeros((len(found), max(map(len, found))))
+    for row, values in zip(eigenvalues, found, strict=True):
+        row[: len(values)] = values.clip(0)
+    return eigenvalues
+
+
+def patch_spectra(patches: Iterable[Floats]) -> Floats:
+    """The same, with each row divided by its first."""
+    eigenvalues = patch_eigenvalues(patches)
+    return eigenvalues / eigenvalues[:, :1].clip(np.finfo(float).tiny)

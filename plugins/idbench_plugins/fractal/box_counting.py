@@ -1,0 +1,76 @@
+"""The box-counting dimension."""
+
+from itertools import combinations
+
+import numpy as np
+
+import idbench
+from idbench.arrays import Floats
+from idbench.geometry.scaling import TIE, slope
+from idbench_plugins.parameters import at_least
+from idbench_plugins.quantization import coordinates
+
+DIVISIONS = np.unique(np.round(2 ** (np.arange(81) / 2)))  # of the longest side; finer ones would show rounding
+TURNED_AXES = 12  # no sample fills the boxes of more
+TURNING_POINTS = 5000
+SWEEPS = 6
+
+
+@idbench.estimator(
+    family="fractal",
+    citations=[idbench.Citation("Ott, E.", "Chaos in Dynamical Systems", "Cambridge University Press", 1993)],
+)
+def box_counting(cloud: idbench.PointCloud, rng: np.random.Generator, occupancy: float = 2) -> idbench.Estimate:
+    """The slope of the logarithm of the number of occupied boxes on that of the fineness of the grid.
+
+    Our rules: the grid lies along the principal axes, turned square to the sides of the set if it has any, so the
+    answer does not depend on the columns; the boxes shrink by √2 until they hold fewer than `occupancy` points on
+    average; the boxes that the sample missed are added by Chao's estimate, from those with one point and with two; the
+    grids with fewer boxes than the root of the last count are not fitted.
+
+    The sample that it needs grows exponentially with the dimension. On curved sets trust it up to dimension 2 or 3.
+    Coarse boxes do not resolve folds, so a Swiss roll comes out high.
+    """
+    at_least(1.5, occupancy=occupancy)
+    cloud.require(int(10 * occupancy))
+    points = _squared(coordinates(cloud), rng)
+    points -= points.min(0)
+    points /= points.max() * (1 + TIE)
+    sides = points.max(0)
+    # A box is named by a random linear hash of its indices; two of a million collide once in ten million times.
+    multipliers = rng.integers(2**63, size=len(sides), dtype=np.uint64) * np.uint64(2) + np.uint64(1)
+    found: list[float] = []
+    for divisions in DIVISIONS:
+        cut = sides * divisions >= 1
+        names = (points[:, cut] * divisions).astype(np.uint64) @ multipliers[cut]
+        contents = np.unique(names, return_counts=True)[1]
+        if len(contents) * occupancy > cloud.n and len(found) >= 2:
+            break
+        single, double = np.sum(contents == 1), np.sum(contents == 2)
+        found.append(len(contents) + single * (single - 1) / (2 * (double + 1)))
+    counts, sizes = np.array(found, float), 1 / DIVISIONS[: len(found)]
+    first = min(int(np.argmax(counts >= counts[-1] ** 0.5)), len(counts) - 2)
+    fitted = float(sizes[-1]), float(sizes[first])
+    curve = idbench.Curve(sizes[::-1], counts[::-1], "box side / longest side", "boxes", True, True, fitted)
+    crowded = f"Only one grid could be used, and it can show no dimension above {np.log2(cloud.n**2 / 2):.0f}."
+    notes = [crowded] if len(counts) == 2 else []
+    return idbench.Estimate(-slope(np.log(sizes[first:]), np.log(counts[first:])), curve=curve, notes=notes)
+
+
+def _squared(points: Floats, rng: np.random.Generator) -> Floats:
+    """The points turned, one plane at a time, so that their coordinates are as flat-topped as can be.
+
+    Axes of equal variance point anywhere, and a set that lies askew fills its outer boxes only partly. The sum of two
+    coordinates' fourth cumulants is a sinusoid in four times the angle, so each best turn has a closed form.
+    """
+    leading = points[:, :TURNED_AXES]
+    sample = leading[rng.permutation(len(points))[:TURNING_POINTS]]
+    rows = np.hstack([(sample - sample.mean(0)).T, np.eye(leading.shape[1])])  # the identity records the turns
+    for _ in range(SWEEPS):
+        for a, b in combinations(range(len(rows)), 2):
+            plane = rows[a] + 1j * rows[b]
+            squares = plane[: len(sample)] ** 2
+            plane *= np.exp(-0.25j * np.angle(3 * squares.mean() ** 2 - np.mean(squares**2)))
+            rows[a], rows[b] = plane.real, plane.imag
+    points[:, :TURNED_AXES] = leading @ rows[:, len(sample) :].T
+    return points

@@ -1,0 +1,31 @@
+"""Bennett's flattening, with a cost that favors the most local distances."""
+
+import numpy as np
+
+import idbench
+from idbench_plugins.mds.flattening import flattened_dimension
+
+
+@idbench.estimator(
+    family="mds",
+    citations=[
+        idbench.Citation(
+            "Chen, C. K. and Andrews, H. C.",
+            "Nonlinear intrinsic dimensionality computations",
+            "IEEE Transactions on Computers 23",
+            1974,
+        ),
+    ],
+)
+def chen_andrews(
+    cloud: idbench.PointCloud, rng: np.random.Generator, threshold: float = 0.05, units: int = 300, k: int = 8
+) -> idbench.Estimate:
+    """The number of significant principal components after a flattening that guards the shortest distances most.
+
+    As in `bennett`, `units` k-means centers are spread apart while the distances to their `k` nearest are restored, and
+    eigenvalues above `threshold` times the largest are counted. Here a cost makes the restoring more sensitive to the
+    most local pairs. Our rule: a distance δ has the weight 1/δ.
+
+    It cannot flatten a closed surface, leaves a helix with 2, and flattens too far above dimension 5.
+    """
+    return flattened_dimension(cloud, rng, threshold, units, k, weigh=np.reciprocal)
