@@ -118,15 +118,20 @@ class Method:
             raise EstimationError(f"{self.label} returned {dimension}, but a dimension is finite and not negative.")
         interval, pointwise = answer.interval, answer.pointwise
         if interval is not None:
-            low, high = interval = float(interval[0]), float(interval[1])
-            if not -math.inf < low <= high < math.inf:
+            if not _are_finite(interval, 2) or interval[0] > interval[1]:
                 raise EstimationError(f"{self.label} returned the interval {interval}, which is not a finite range.")
+            interval = float(interval[0]), float(interval[1])
         if pointwise is not None:
-            if np.shape(pointwise) != (cloud.n,) or not np.isfinite(pointwise).all():
+            if not _are_finite(pointwise, cloud.n):
                 raise EstimationError(f"{self.label} must give a finite pointwise value for each of {cloud.n} points.")
             pointwise = np.asarray(pointwise, float)[cloud.inverse]
         notes = [answer.notes] if isinstance(answer.notes, str) else list(answer.notes)
         return replace(answer, dimension=float(dimension), interval=interval, pointwise=pointwise, notes=notes)
+
+
+def _are_finite(values: Any, count: int) -> bool:
+    array = np.asarray(values)
+    return array.shape == (count,) and array.dtype.kind in "iuf" and bool(np.isfinite(array).all())
 
 
 @overload

@@ -6,8 +6,9 @@ import importlib.metadata
 import pkgutil
 import sys
 import warnings
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cached_property
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import cache, cached_property, partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
@@ -98,11 +99,14 @@ class Registry:
         return [read(entry).name for module in self._files for entry in self._offered(module, kind)]
 
     def methods(self, spec: Any) -> list[Method]:
-        """Every method that a spec, a family, `all`, a function or an object with `fit` stands for."""
-        if isinstance(spec, Method):
-            return [spec]
+        """Every method that a spec, a family, `all`, a function or an object with `fit` stands for.
+
+        A mapping gives each of its entries the name that is its key.
+        """
+        if isinstance(spec, Mapping):
+            return [replace(self.method(entry), label=str(label)) for label, entry in spec.items()]
         if not isinstance(spec, str):
-            return [_as_estimator(spec).configure({})]
+            return [spec if isinstance(spec, Method) else self.method(spec)]
         name, grid = specs.parse(spec)
         return [member.configure(settings) for member in self._members(name) for settings in grid]
 
@@ -116,6 +120,8 @@ class Registry:
             return members[0].configure(_merged(spec, grid[0], settings))
         if isinstance(spec, Method):
             return spec.estimator.configure(_merged(spec.label, dict(spec.settings), settings))
+        if isinstance(spec, partial) and not spec.args:
+            return self.method(spec.func, **spec.keywords | settings)
         return _as_estimator(spec).configure(settings)
 
     def sources(self, spec: Any, **settings: Any) -> list[Source]:

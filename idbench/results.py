@@ -2,7 +2,6 @@
 
 import os
 import sys
-import threading
 import warnings
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
@@ -59,7 +58,7 @@ class Results:
         """The ranking, as `idbench run` prints it."""
         return reports.ranking(self.record)
 
-    def table(self, metric: str = "error", format: str = "markdown", **options: Any) -> str:
+    def table(self, metric: str | None = None, format: str = "markdown", **options: Any) -> str:
         """One table, as `idbench table` prints it."""
         return reports.table(self.record, metric=metric, format=format, **options)
 
@@ -126,10 +125,7 @@ def run(
 
     with _executor(jobs, client, limits) as executor, database.for_writing(folder, waiting) as connection:
         store = Store(connection, plan, provenance_of(plan, executor.describe()), retry)
-        preparing = threading.Thread(target=_import_ahead, args=[report and folder is not None], daemon=True)
-        preparing.start()
-        complete(plan, store, executor, progress)
-        preparing.join()
+        complete(plan, store, executor, progress, lambda: _import_ahead(report and folder is not None))
         if _paths(include):
             include_rows(store, published, registry)
         results = _read(connection, folder)
@@ -161,7 +157,7 @@ def _import_ahead(for_report: bool) -> None:
     """While the workers compute, load what is needed after them."""
     import idbench.harness.reading  # noqa: F401
 
-    if for_report and hasattr(reports, "warm_up"):
+    if for_report:
         reports.warm_up()
 
 
@@ -170,9 +166,12 @@ def _paths(given: Place | Iterable[Place]) -> list[Path]:
 
 
 def _with_plugins(suite: Suite, registry: Registry, add_estimators: bool, add_datasets: bool) -> Suite:
-    """The suite with the plugin files' estimators in every block, and their data sets in the first."""
-    methods = [registry.method(name) for name in registry.in_files("estimator") if add_estimators]
-    sources = [source for name in registry.in_files("dataset") if add_datasets for source in registry.sources(name)]
+    """The suite with what it lacks of the plugin files: estimators in every block, and data sets in the first."""
+    named = {method.estimator.name for method in suite.estimators}
+    methods = [registry.method(name) for name in registry.in_files("estimator") if add_estimators and name not in named]
+    named = {source.dataset.name for source in suite.datasets}
+    names = [name for name in registry.in_files("dataset") if add_datasets and name not in named]
+    sources = [source for name in names for source in registry.sources(name)]
     first, *rest = (replace(block, estimators=(*block.estimators, *methods)) for block in suite.blocks)
     return replace(suite, blocks=(replace(first, datasets=(*first.datasets, *sources)), *rest))
 

@@ -136,6 +136,8 @@ def spell(value: Any) -> str:
     """A value as a spec writes it."""
     if value is None or isinstance(value, bool):
         return str(value).lower()
+    if callable(value):  # its own text holds an address, which would give another seed in every process
+        return name_of(value)
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 

@@ -1,8 +1,11 @@
 """The conformance checks that any estimator should pass, and a way to run them from pytest."""
 
+import inspect
+import traceback
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -142,12 +145,21 @@ def run_check(estimator: Any, check: str) -> Outcome:
         return Outcome(check, "excused", method.estimator.exceptions[check])
     try:
         CHECKS[check](method)
-    except (ConformanceError, EstimationError) as error:
+    except (ConformanceError, EstimationError, InputError) as error:
         return Outcome(check, "failed", str(error))
     except Exception as error:
         advice = " The cloud's arrays are shared, so work on a copy." if "read-only" in str(error) else ""
-        return Outcome(check, "failed", f"It raised {type(error).__name__}: {error}.{advice}")
+        return Outcome(check, "failed", f"It raised {type(error).__name__}{_place(error, method)}: {error}.{advice}")
     return Outcome(check, "passed")
+
+
+def _place(error: Exception, method: Method) -> str:
+    """The last line of the estimator's own file that the error passed through."""
+    code = getattr(inspect.unwrap(method.estimator.function), "__code__", None)
+    frames = [
+        frame for frame in traceback.extract_tb(error.__traceback__) if code and frame.filename == code.co_filename
+    ]
+    return f" at line {frames[-1].lineno} of {Path(frames[-1].filename).name}" if frames else ""
 
 
 def check_estimator(estimator: Any) -> None:

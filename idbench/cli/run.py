@@ -1,5 +1,6 @@
 """`idbench run`."""
 
+import logging
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -55,6 +56,8 @@ def run(
     """Run estimators on data sets, print the ranking and write the report. Finished cells are reused."""
     import idbench
 
+    if scheduler is not None:
+        logging.disable(logging.ERROR)  # Dask logs tracebacks on losing its scheduler, which the run reports itself
     folder = out or Path("results", Path(suite).stem)
     try:
         with redirect_stdout(sys.stderr):  # a plugin may print as it is imported

@@ -3,6 +3,7 @@
 import itertools
 import pickle
 import queue
+import sys
 import threading
 import uuid
 from collections.abc import Generator, Iterator, Sequence
@@ -45,12 +46,15 @@ class Cluster:
         if not batches:
             return
         run, client = f"idbench-{uuid.uuid4().hex}", self.client
+        lanes = sum(client.nthreads().values())
+        if not lanes:
+            print("The Dask cluster has no workers yet. Waiting for one.", file=sys.stderr, flush=True)
         news: queue.SimpleQueue[Any] = queue.SimpleQueue()
         # Cells arrive as events, so that each is stored at once. A task's result repeats them, in case one is lost.
         client.subscribe_topic(run, lambda event: news.put(pickle.loads(event[1])))
         # Unlike scattered data, a task's result is made again when the worker that held it dies.
         shipped = client.submit(pickle.loads, pickle.dumps(shipment), key=f"{run}-shipment")
-        waiting = ((batch, 1) for batch in split(batches, max(1, sum(client.nthreads().values()))))
+        waiting = ((batch, 1) for batch in split(batches, max(1, lanes)))
         missing = {(*batch[:3], method) for batch in batches for method in batch.methods}
         running: dict[Any, tuple[Batch, int]] = {}
 

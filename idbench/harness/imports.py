@@ -72,7 +72,7 @@ def imported_by(name: str, module: Module) -> Iterator[str]:
                     yield from (f"{parent}.{alias.name}" for alias in node.names)
 
 
-class SnapshotImporter(importlib.abc.MetaPathFinder, importlib.abc.SourceLoader):
+class SnapshotImporter(importlib.abc.MetaPathFinder, importlib.abc.SourceLoader):  # type: ignore[misc]
     """Imports the given modules from their snapshots. It belongs at the front of `sys.meta_path`."""
 
     def __init__(self, modules: Mapping[str, Module]) -> None:

@@ -2,6 +2,7 @@
 
 import csv
 import math
+import re
 import warnings
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -15,6 +16,7 @@ from idbench.harness.store import Store
 from idbench.registry import Registry
 
 NEEDED = ("estimator", "dataset", "n", "seed", "status", "estimate", "sample")
+TEXTS = ("estimator", "dataset", "status", "message", "sample")
 FIGURES = ("estimate", "low", "high", "seconds", "geometry_seconds", "pointwise_error")
 # These belong to the sample, so an included row takes them from the run's own.
 OF_THE_SAMPLE = ("truth", "truth_low", "truth_high", "truth_kind", "ambient", "sample")
@@ -42,7 +44,9 @@ def _checked(row: dict[str, str]) -> dict[str, Any]:
         raise ValueError(f"the status is {row['status']!r}")
     if row["status"] == "ok" and not 0 <= figures["estimate"] < math.inf:
         raise ValueError(f"the estimate is {row['estimate']!r}")
-    return {"message": "", **row, **figures, "n": int(row["n"]), "seed": int(row["seed"])}
+    # A report puts an apostrophe before text that a spreadsheet would take for a formula.
+    texts = {name: re.sub(r"^'(?=[=+\-@\t\r])", "", row.get(name, "")) for name in TEXTS}
+    return {**texts, **figures, "n": int(row["n"]), "seed": int(row["seed"])}
 
 
 def include_rows(store: Store, rows: Sequence[dict[str, Any]], registry: Registry) -> None:

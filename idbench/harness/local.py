@@ -36,11 +36,11 @@ class Machine:
         """By default a job for each core. The jobs share the cores, within OMP_NUM_THREADS if that is set."""
         cores = loky.cpu_count()  # heeds affinity and a container's quota
         jobs = cores if jobs is None else jobs
-        if not isinstance(jobs, numbers.Integral) or not 1 <= jobs <= MOST_JOBS:
+        if not isinstance(jobs, numbers.Integral) or not 1 <= int(jobs) <= MOST_JOBS:
             raise InputError(f"The number of jobs must be a whole number from 1 to {MOST_JOBS:,}, not {jobs!r}.")
-        asked = os.environ.get("OMP_NUM_THREADS", "")
+        jobs, asked = int(jobs), os.environ.get("OMP_NUM_THREADS", "")
         threads = max(1, min(cores // jobs, int(asked) if asked.isdecimal() else cores))
-        return cls(int(jobs), threads, limits.seconds, limits.memory or MEMORY_SHARE * total_memory() / jobs)
+        return cls(jobs, threads, limits.seconds, limits.memory or int(MEMORY_SHARE * total_memory() / jobs))
 
     def describe(self) -> dict[str, object]:
         return {"jobs": self.jobs, "threads": self.threads, "timeout": self.seconds, "memory": self.memory}

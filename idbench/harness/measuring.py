@@ -38,7 +38,7 @@ def measure(shipment: Shipment, batch: Batch, clock: Callable[[], float]) -> Ite
         sample = source.draw(batch.n, batch.seed)
         cloud = sample.cloud()
         facts = Facts(sample.truth, cloud.ambient if cloud.has_points else math.nan, fingerprint(sample.points))
-        if cloud.n > COMPILED_ABOVE and hasattr(search, "warm_up"):
+        if cloud.n > COMPILED_ABOVE:
             search.warm_up()
     except BaseException as error:
         yield _failure(error)
@@ -78,9 +78,12 @@ def _kept(result: Any, keep: str) -> Estimate:
     curve = result.curve if keep != "nothing" else None
     if curve is not None:
         curve = Curve(
-            *(np.array(values, float) for values in (curve.x, curve.y)),
-            *map(_printable, (curve.x_label, curve.y_label)),
-            *map(bool, (curve.log_x, curve.log_y)),
+            np.array(curve.x, float),
+            np.array(curve.y, float),
+            _printable(curve.x_label),
+            _printable(curve.y_label),
+            bool(curve.log_x),
+            bool(curve.log_y),
             fitted=None if curve.fitted is None else (float(curve.fitted[0]), float(curve.fitted[1])),
             chosen=None if curve.chosen is None else float(curve.chosen),
         )

@@ -50,6 +50,19 @@ class _Survey(cloudpickle.Pickler):  # type: ignore[misc]
         return super().reducer_override(value)
 
 
+class _Portrait(cloudpickle.Pickler):  # type: ignore[misc]
+    """A pickler whose output is only hashed. It has no memo, whose use depends on which strings are one object."""
+
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file)
+        self.fast = True
+
+    def reducer_override(self, value: Any) -> Any:
+        recipe = super().reducer_override(value)
+        # A function's recipe sets its state in a second step, which would name the function again.
+        return (tuple, (recipe[1:3],)) if isinstance(recipe, tuple) else recipe
+
+
 class Packer:
     """Makes the parcels of one run. `modules` gathers the user's own source files that they need."""
 
@@ -67,9 +80,10 @@ class Packer:
         settings = specs.with_defaults(method.estimator.parameters, method.settings)
         return self._pack(method, (method.key, method.estimator.function, settings))
 
-    def source(self, source: Source) -> Parcel:
+    def source(self, source: Source, content: str) -> Parcel:
         settings = specs.with_defaults(source.dataset.parameters, source.settings)
-        return self._pack(source, (source.key, source.dataset.function, source.dataset.claim, settings), source.files())
+        essence = source.key, source.dataset.function, source.dataset.claim, settings, content
+        return self._pack(source, essence, source.files())
 
     def _pack(self, entry: Method | Source, essence: object, files: Iterable[Path] = ()) -> Parcel:
         survey = _Survey(pickled := io.BytesIO())
@@ -82,10 +96,10 @@ class Packer:
         names = {name for name in survey.modules if not _is_neutral(name)}
         code = self._code_of([*OWN_PACKAGES, *names])
         data = {str(file.absolute()): path_digest(file) for file in files}
-        state = _state(essence)
+        state, digests = _state(essence), {name: part.digest for name, part in code.items()}
         return Parcel(
             pickled.getvalue(),
-            digest(state, sorted((name, part.digest) for name, part in code.items()), list(data.values())),
+            digest(state or pickled.getvalue(), sorted(digests.items()), list(data.values())),
             reusable=state is not None and all(map(self._home, names)),
             installed={name: part.digest for name, part in code.items() if part.installed},
             files=data,
@@ -128,10 +142,8 @@ def _is_neutral(module: str) -> bool:
 
 def _state(value: object) -> bytes | None:
     """Bytes that differ whenever the value does, closures included. None if it refers to itself."""
-    pickler = cloudpickle.Pickler(written := io.BytesIO())
-    pickler.fast = True  # no memo, whose use depends on which equal strings happen to be one object
     try:
-        pickler.dump(value)
+        _Portrait(written := io.BytesIO()).dump(value)
     except (RecursionError, ValueError, pickle.PicklingError):
         return None
     return written.getvalue()

@@ -1,5 +1,6 @@
 """From a suite to its cells, and to all that workers and reports need to know about them."""
 
+import hashlib
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
@@ -7,8 +8,9 @@ from typing import Any, NamedTuple
 
 from idbench.errors import InputError
 from idbench.estimators import Method
+from idbench.harness.digests import digest
 from idbench.harness.messages import Parcel, Shipment
-from idbench.harness.packing import Packer
+from idbench.harness.packing import OWN_PACKAGES, Packer
 from idbench.samples import Source, UnavailableError
 from idbench.suites import Block, Suite
 
@@ -42,11 +44,17 @@ class Plan:
         cells = sum(len(block.estimators) * len(block.datasets) * len(block.n) * block.seeds for block in suite.blocks)
         if cells > MOST_CELLS:
             raise InputError(f"This grid has {cells:,} cells. The limit is {MOST_CELLS:,}; split it into several runs.")
-        sizes, packer = _sizes(suite.datasets), Packer()
+        contents, packer = _contents(suite.datasets), Packer()
+        sizes = {label: size for label, (size, _) in contents.items()}
         methods = {method.label: packer.method(method) for method in suite.estimators}
-        sources = {source.label: packer.source(source) for source in suite.datasets if source.label in sizes}
-        keep = "curve" if suite.curves else "nothing"
-        shipment = Shipment(list(methods.values()), list(sources.values()), packer.modules, keep)
+        sources = {
+            source.label: packer.source(source, contents[source.label][1])
+            for source in suite.datasets
+            if source.label in contents
+        }
+        shipment = Shipment(
+            list(methods.values()), list(sources.values()), packer.modules, "curve" if suite.curves else "nothing"
+        )
         return cls(suite, methods, sources, sizes, shipment, packer.digests)
 
     def grid(self) -> Iterator[GridRow]:
@@ -103,21 +111,30 @@ def describe(entry: Method | Source) -> dict[str, Any]:
     }
 
 
-def _sizes(sources: Sequence[Source]) -> dict[str, int | None]:
-    """The size of each source that can be had. One that cannot is left out with a warning, unless all are."""
-    sizes: dict[str, int | None] = {}
+def _contents(sources: Sequence[Source]) -> dict[str, tuple[int | None, str]]:
+    """`_content` of each source that can be had. One that cannot is left out with a warning, unless all are."""
+    found: dict[str, tuple[int | None, str]] = {}
     missing: dict[str, UnavailableError] = {}
     for source in sources:
         try:
-            sizes[source.label] = source.size()
+            found[source.label] = _content(source)
         except UnavailableError as error:
             missing[source.label] = error
         except InputError:
             raise
-        except Exception:  # a plugin's fault: a worker will meet it too, and record it with its traceback
-            sizes[source.label] = None
-    if not sizes:
+        except (Exception, SystemExit):  # a plugin's fault: a worker will meet it too, and record its traceback
+            found[source.label] = None, ""
+    if not found:
         raise next(iter(missing.values()))
     for label, reason in missing.items():
         warnings.warn(f"{label} is left out. {reason}", stacklevel=2)
-    return sizes
+    return found
+
+
+def _content(source: Source) -> tuple[int | None, str]:
+    """A fixed set's size. For a plugin's, which may read any file without saying so, also a hash of its points."""
+    package = getattr(source.dataset.function, "__module__", "").partition(".")[0]
+    if not source.dataset.is_fixed or package in OWN_PACKAGES:
+        return source.size(), ""
+    sample = source.draw()
+    return len(sample.points), digest(hashlib.sha256(sample.points.tobytes()).digest(), sample.truth)

@@ -152,12 +152,13 @@ class WorkerProcess:
     def _watch(self) -> None:
         family: list[psutil.Process] = []
         try:
-            worker, last, ticks = psutil.Process(self._process.pid), time.monotonic(), 0
+            worker, last, ticks, of_family = psutil.Process(self._process.pid), time.monotonic(), 0, 0
             while not self._closing.wait(TICK) and self._process.poll() is None and not self._abandoned():
                 ticks, before, last = ticks + 1, last, time.monotonic()
                 if ticks % TICKS_PER_CENSUS == 0:
                     family = worker.children(recursive=True)
-                self._verdict = self._judge(min(last - before, LONGEST_TICK), _memory_of(worker, family))
+                    of_family = sum(map(_own_memory, family))
+                self._verdict = self._judge(min(last - before, LONGEST_TICK), worker.memory_info().rss + of_family)
                 if self._verdict:
                     break
             if self._process.returncode is None:
@@ -197,9 +198,8 @@ class WorkerProcess:
         self._process.wait()
 
 
-def _memory_of(worker: psutil.Process, family: list[psutil.Process]) -> int:
-    total: int = worker.memory_info().rss
-    for member in family:
-        with suppress(psutil.Error):
-            total += member.memory_info().rss
-    return total
+def _own_memory(child: psutil.Process) -> int:
+    """Without the pages that a forked child still shares with its parent."""
+    with suppress(psutil.Error):
+        return int(child.memory_full_info().uss)
+    return 0

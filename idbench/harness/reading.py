@@ -48,5 +48,6 @@ def _described(entries: Mapping[str, Any]) -> dict[str, Description]:
 
 
 def _curve(fields: dict[str, Any]) -> Curve:
-    arrays = {axis: np.array(fields[axis], float) for axis in "xy"}
-    return Curve(**fields | arrays | {"fitted": fields["fitted"] and tuple(fields["fitted"])})
+    fields |= {axis: np.array(fields[axis], float) for axis in "xy"}
+    fields["fitted"] = fields["fitted"] and tuple(fields["fitted"])
+    return Curve(**fields)

@@ -1,7 +1,8 @@
 """Computing the cells that a record lacks."""
 
+import threading
 import warnings
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from typing import Protocol
 
@@ -22,22 +23,28 @@ class Executor(Protocol):
         """Every cell once, as it finishes. Closing the generator stops the work."""
 
 
-def complete(plan: Plan, store: Store, executor: Executor, progress: bool) -> None:
-    """Run and commit every pending cell. If the whole grid is refused as bad input, raise that InputError."""
+def complete(plan: Plan, store: Store, executor: Executor, progress: bool, meanwhile: Callable[[], None]) -> None:
+    """Run and commit every pending cell, and call `meanwhile` in a thread while the workers are busy.
+
+    If the whole grid is refused as bad input, that InputError is raised.
+    """
     batches = store.pending()
     pending = sum(len(batch.methods) for batch in batches)
     labels, drifted = list(plan.sources), 0
     undrawn: dict[str, str] = {}
+    aside = threading.Thread(target=meanwhile, daemon=True)
     with (
         progress_of(store.size - pending, store.size, progress) as advance,
         closing(executor.execute(plan.shipment, batches)) as cells,
     ):
+        aside.start()
         for cell in cells:
             store.add(cell)
             advance()
             drifted += cell.outcome.drifted
             if not cell.facts.fingerprint:
                 undrawn.setdefault(labels[cell.source], cell.outcome.message)
+    aside.join()
     if refusal := store.refusal():
         raise InputError(refusal)
     for label, message in undrawn.items():
