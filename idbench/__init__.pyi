@@ -1,7 +1,9 @@
 from .adapters import from_sklearn as from_sklearn
+from .analysis.pictures import image as image
 from .analysis.points import estimate as estimate
 from .analysis.scales import Scales as Scales
 from .analysis.scales import scales as scales
+from .analysis.time_series import series as series
 from .citations import Citation as Citation
 from .drawing import sample as sample
 from .errors import EstimationError as EstimationError

@@ -3,14 +3,55 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
+from idbench.analysis import advice
+from idbench.analysis.preparation import Metric, Preparation
+from idbench.arrays import Booleans, Floats
+from idbench.errors import InputError
 from idbench.estimators import Estimate
+from idbench.files import objects, select
 from idbench.geometry.cloud import PointCloud
 from idbench.registry import installed
 
 
-def estimate(points: Any, estimator: Any = "auto", /, *, seed: int = 0, **settings: Any) -> Estimate:
-    """The intrinsic dimension of an array, a DataFrame or a PointCloud, with one point to a row."""
+def estimate(
+    points: Any,
+    estimator: Any = "auto",
+    *,
+    seed: int = 0,
+    standardize: bool = False,
+    metric: Metric = "euclidean",
+    distances: bool = False,
+    theiler: int | None = None,
+    **settings: Any,
+) -> Estimate:
+    """The intrinsic dimension of an array, a DataFrame, a sparse matrix, a tensor or a PointCloud.
+
+    Each row is a point, or with `distances` a point's distances to all. `settings` are the estimator's parameters.
+    A DataFrame's counter, date and text columns are left out, as are its rows with missing cells; these rows are
+    masked in `pointwise`. Rows that look like a trajectory get a Theiler window, unless `theiler` sets one.
+    """
     method = installed().method(estimator, **settings)
-    cloud = points if isinstance(points, PointCloud) else PointCloud(points)
+    preparation, kept = Preparation(standardize, metric, distances, theiler), None
+    if isinstance(points, PointCloud):
+        if preparation != Preparation():
+            raise InputError("A PointCloud is used as it is. To standardize it or the like, pass its array instead.")
+        cloud, notes = points, list(points.notes)
+    elif objects.is_frame(points):
+        chosen = select(objects.as_table(points), distances=distances)
+        cloud, notes = preparation.cloud(chosen.matrix)
+        notes, kept = chosen.notes + notes, chosen.kept
+    else:
+        cloud, notes = preparation.cloud(objects.as_array(points))
     result = method.apply(cloud, seed)
-    return replace(result, notes=[*cloud.notes, *result.notes, *cloud.cautions])
+    notes += [*result.notes, *cloud.cautions, *advice.beyond_limit(result.dimension, cloud.n)]
+    return replace(result, notes=list(dict.fromkeys(notes)), pointwise=_for_each_row(result.pointwise, kept))
+
+
+def _for_each_row(pointwise: Floats | None, kept: Booleans | None) -> Floats | None:
+    if pointwise is None or kept is None or kept.all():
+        return pointwise
+    values = np.full(len(kept), np.nan)
+    values[kept] = pointwise
+    return np.ma.masked_array(values, ~kept)

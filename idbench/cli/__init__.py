@@ -6,11 +6,14 @@ import warnings
 import typer
 
 from idbench.cli.check import check
+from idbench.cli.estimate import estimate
+from idbench.cli.image import image
 from idbench.cli.listing import listing
 from idbench.cli.new import new
 from idbench.cli.report import report
 from idbench.cli.run import run
 from idbench.cli.sample import sample
+from idbench.cli.series import series
 from idbench.cli.table import table
 from idbench.errors import EstimationError, InputError
 
@@ -27,6 +30,9 @@ app = typer.Typer(
 app.command()(run)
 app.command()(table)
 app.command()(report)
+app.command()(estimate)
+app.command()(series)
+app.command()(image)
 app.command()(sample)
 app.command("list")(listing)
 app.command()(new)

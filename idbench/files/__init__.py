@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from idbench.files.formats import read_table
-from idbench.files.selection import Points, select
+from idbench.files.selection import Points, select, transposed
 from idbench.files.table import Table
 
 __all__ = ["Points", "Table", "read_points", "read_table", "select"]
@@ -17,6 +17,9 @@ def read_points(
     columns: Sequence[str] = (),
     drop: Sequence[str] = (),
     by: str | None = None,
+    transpose: bool = False,
+    distances: bool = False,
 ) -> Points:
     """The measurements in a file, one point to a row. `key` names an array or a sheet, and `-` is standard input."""
-    return select(read_table(path, key, by), columns=columns, drop=drop, by=by)
+    table = read_table(path, key, by)
+    return select(transposed(table) if transpose else table, columns=columns, drop=drop, by=by, distances=distances)

@@ -36,11 +36,11 @@ def select(
     drop: Sequence[str] = (),
     by: str | None = None,
     calendar: bool = False,
-    counters: bool = False,
+    distances: bool = False,
 ) -> Points:
     """The given `columns`, or else all that measure something, in the rows that have them all.
 
-    `calendar` also leaves out columns such as year and month, and `counters` keeps whatever looks like a counter.
+    `calendar` also leaves out columns such as year and month, and of `distances` only the labels of the rows go.
     """
     table = _without_totals(table)
     if not table.numbers.size:
@@ -50,7 +50,7 @@ def select(
     places = [place for place in places_of(table, columns) or range(len(table.names)) if place not in unwanted]
     numbers, notes = table.numbers, list(table.notes)
     kinds = _kinds(table, places)
-    if columns or set(kinds.values()) <= {"true-or-false", "empty"} and len(kinds) == len(places):
+    if columns or (set(kinds.values()) <= {"true-or-false", "empty"} and len(kinds) == len(places)):
         numbers = numbers.copy() if "true-or-false" in kinds.values() else numbers
         for place in [place for place, kind in kinds.items() if kind == "true-or-false"]:
             numbers[:, place] = [cells.TRUTHS.get(cell.lower(), np.nan) for cell in table.texts[place]]
@@ -60,7 +60,9 @@ def select(
         raise InputError(
             f"Column {table.name(place)!r} holds no numbers: it is {'empty' if kind == 'empty' else kind}."
         )
-    if not columns and not counters:
+    if distances and not columns and len(places) - len(kinds) == len(numbers) + 1:
+        kinds[min(set(places) - kinds.keys())] = "counter"
+    if not columns and not distances:
         found = set(find_counters(numbers, table.names, calendar)) & set(places) - kinds.keys()
         if len(found) + len(kinds) < len(places):  # where every column counts, they are the data
             kinds |= dict.fromkeys(sorted(found), "counter or time")
@@ -73,6 +75,15 @@ def select(
     if not kept.all():
         matrix, classes = matrix[kept], None if classes is None else classes[kept]
     return Points(matrix, [table.name(place) for place in places], notes + remarks, kept, classes)
+
+
+def transposed(table: Table) -> Table:
+    """The table with its last axis first, for points that were saved as columns. Labels of its rows go."""
+    if table.bare:
+        array = np.moveaxis(table.numbers.reshape(table.shape), -1, 0)
+        return replace(Table.of_array(array), labels=table.labels, notes=table.notes)
+    points = select(table)
+    return Table(points.matrix.T, [""] * len(points.matrix), notes=points.notes)
 
 
 def places_of(table: Table, wanted: Sequence[str]) -> list[int]:

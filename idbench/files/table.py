@@ -19,7 +19,7 @@ class Table:
     """Rows and columns. `numbers` has every column, with NaN wherever a cell holds no number.
 
     `texts` has the cells of each column that is not all numbers, by its position. `labels` are further columns that
-    can name classes but are no measurements. A `bare` table is an array, whose cells are never taken as missing.
+    can name classes but are no measurements. `shape` is that of the array, if the table came from one.
     """
 
     numbers: Floats
@@ -27,7 +27,7 @@ class Table:
     texts: dict[int, Cells] = field(default_factory=dict)
     labels: dict[str, Cells] = field(default_factory=dict)
     notes: Sequence[str] = ()
-    bare: bool = False
+    shape: tuple[int, ...] = ()
 
     @classmethod
     def of_columns(cls, names: Sequence[str], columns: Iterable[Cells], rows: int, comma: bool = False) -> "Table":
@@ -57,7 +57,12 @@ class Table:
         sizes.require_room(array.shape)
         # MATLAB has no plain vectors, and one point alone has no dimension: a single row is a single column.
         numbers = np.asarray(array, float).reshape(array.size if array.shape == (1, array.size) else len(array), -1)
-        return cls(numbers, [""] * numbers.shape[1], bare=True)
+        return cls(numbers, [""] * numbers.shape[1], shape=array.shape)
+
+    @property
+    def bare(self) -> bool:
+        """Whether the table is a plain array, in which NaN is a fault rather than an empty cell."""
+        return bool(self.shape)
 
     def name(self, place: int) -> str:
         """A column's name, or its number counting from 1 if it has none."""

@@ -83,7 +83,7 @@ def _without_comments(text: bytes) -> tuple[bytes, str]:
     if kept.count(b"\n", 0, HEAD_BYTES) <= 2 and len(kept) < len(text) / 2:  # the rows themselves begin with #
         kept = re.sub(rb"\n%s(?=\n)" % BLANK, b"", text)
     opening = re.match(rb"(?:\n(%s))*" % COMMENT, text)
-    return kept[1:], (opening and opening[1] or b"").decode().strip("#%/ ")
+    return kept[1:], ((opening and opening[1]) or b"").decode().strip("#%/ ")
 
 
 def _separator(lines: list[str]) -> str:
@@ -100,7 +100,7 @@ def _separator(lines: list[str]) -> str:
     covered, others = tallies.get(best, (0, 0))
     sample = [" ".join(line.split()) for line in sample]
     covered_by_spaces, others_by_spaces = tally(" ")
-    if covered_by_spaces and (not covered or others_by_spaces < others or _aligned_with_tabs(lines, best)):
+    if (covered_by_spaces > covered and (not covered or others_by_spaces < others)) or _aligned_with_tabs(lines, best):
         return " "
     return ";" if not covered or _one_column_of_decimals(lines) else best
 

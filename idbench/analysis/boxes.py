@@ -1,0 +1,96 @@
+"""Counting the boxes that cover a figure, or a surface of grey levels."""
+
+import numpy as np
+
+from idbench.arrays import Booleans, Floats, Integers
+from idbench.errors import InputError
+from idbench.estimators import Curve, Estimate
+
+SMALLEST_BOX = 4  # pixels; smaller boxes see how the strokes were drawn
+FINEST_GRID, COARSEST_GRID = 60, 6  # boxes across the figure; few drawings have detail finer than the first
+NARROWEST_RANGE = 7  # from the smallest box to the largest; on a small figure the boxes go below 4 pixels
+FEWEST_PIXELS = 48  # across, for boxes of 1 to 8 pixels
+SIZES_PER_OCTAVE = 4
+BEND = 0.2  # of dimension, between the small boxes and the large ones
+
+
+def box_dimension(figure: Booleans) -> Estimate:
+    """The box-counting dimension of the true pixels.
+
+    A plain slope is up to 0.2 off, because strokes have a width and the figure has an end. These change the count by
+    a share that falls as 1/s and one that grows as s/L, for boxes of side s on a figure L wide. Both are fitted too.
+    """
+    rows, columns = np.flatnonzero(figure.any(axis=1)), np.flatnonzero(figure.any(axis=0))
+    figure = figure[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    extent = max(figure.shape)
+    sides = _sides(extent, max(SMALLEST_BOX, extent / FINEST_GRID), "figure")
+    counts = mean_box_counts(figure, sides)
+    terms = np.column_stack([-np.log(sides), np.ones(len(sides)), 1 / sides, np.log(2 + sides / extent)])
+    dimension = float(np.clip(np.linalg.lstsq(terms, np.log(counts))[0][0], 0, 2))
+    return Estimate(dimension, curve=_curve(sides, counts), notes=_bend(sides, counts))
+
+
+def mean_box_counts(figure: Booleans, sides: Integers) -> Floats:
+    """For each side, ascending, the boxes that hold part of the figure, averaged over every position of the grid."""
+    # A pixel of `touched` says whether the box that ends there holds anything, and belongs to one of s² grids.
+    touched, reach, counts = np.pad(figure, (0, int(sides[-1]))), 1, []
+    for side in sides:
+        while step := min(reach, side - reach):
+            touched[step:] |= touched[:-step]
+            touched[:, step:] |= touched[:, :-step]
+            reach += step
+        counts.append(np.count_nonzero(touched) / side**2)
+    return np.array(counts)
+
+
+def surface_dimension(levels: Floats) -> Estimate:
+    """Differential box counting: the dimension, from 2 to 3, of the surface whose height is the grey level.
+
+    A column of boxes spans the levels in its square, shared edges included. It is counted in fractions of a box, as
+    the limit of thin boxes, so that brightness and contrast make no difference.
+    """
+    extent = min(levels.shape)
+    sides = _sides(extent, SMALLEST_BOX, "picture")
+    spans = np.array([_mean_span(levels, int(side)) for side in sides])
+    if not spans.all():
+        raise InputError("The picture is one shade but for its very edge, so it has no surface to measure.")
+    counts = (extent / sides) ** 3 * spans / np.ptp(levels)
+    dimension = float(np.clip(-np.polyfit(np.log(sides), np.log(counts), 1)[0], 2, 3))
+    return Estimate(dimension, curve=_curve(sides, counts), notes=_bend(sides, counts))
+
+
+def _mean_span(levels: Floats, side: int) -> float:
+    def over_squares(extreme: np.ufunc) -> Floats:
+        found = levels
+        for _ in range(2):
+            end = (len(found) - 1) // side * side
+            strips = extreme.reduce(found[:end].reshape(end // side, side, -1), axis=1)
+            found = extreme(strips, found[side : end + 1 : side]).T
+        return found
+
+    return float(np.mean(over_squares(np.maximum) - over_squares(np.minimum)))
+
+
+def _sides(extent: int, smallest: float, what: str) -> Integers:
+    if extent < FEWEST_PIXELS:
+        raise InputError(f"The {what} is {extent} pixels across, and box counting needs at least {FEWEST_PIXELS}.")
+    largest = extent / COARSEST_GRID
+    smallest = min(smallest, largest / NARROWEST_RANGE)
+    count = round(SIZES_PER_OCTAVE * np.log2(largest / smallest)) + 1
+    return np.unique(np.geomspace(smallest, largest, count).round().astype(int))
+
+
+def _curve(sides: Integers, counts: Floats) -> Curve:
+    fitted = float(sides[0]), float(sides[-1])
+    return Curve(sides.astype(float), counts, "side of a box in pixels", "boxes", True, True, fitted)
+
+
+def _bend(sides: Integers, counts: Floats) -> list[str]:
+    ends = [0, len(sides) // 2, -1]
+    fine, coarse = -np.diff(np.log(counts[ends])) / np.diff(np.log(sides[ends]))
+    if abs(fine - coarse) <= BEND:
+        return []
+    return [
+        f"The slope is {fine:.2f} for boxes up to {sides[ends[1]]} pixels and {coarse:.2f} for larger ones,"
+        " so no one dimension holds at all scales."
+    ]

@@ -1,0 +1,90 @@
+"""The method of delays. A series has one row for each time and one column for each variable; NaN rows are gaps."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from idbench.arrays import Floats
+from idbench.errors import InputError
+from idbench.files import sizes
+from idbench.geometry.cloud import PointCloud
+
+BINS = 16  # of equal counts, for mutual information
+MOST_LAGS = 60  # at which mutual information is measured
+MOST_PAIRS = 50_000  # of values, for each of those lags
+FEWEST_VECTORS = 30
+MOST_VECTORS = 20_000  # pairs take quadratic time, and this many already show a dimension of 8
+SAME_STATE = 1e-6  # standard deviations; float32 and printed values repeat no better
+PERIOD_CANDIDATES = 200
+
+
+@dataclass(frozen=True)
+class Reconstruction:
+    """States are made of values `delay` steps apart, and those within `theiler` steps are never paired."""
+
+    delay: int
+    theiler: int
+
+    def length_needed(self, m: int) -> int:
+        return (m - 1) * self.delay + self.theiler + FEWEST_VECTORS
+
+    def cloud(self, series: Floats, m: int) -> PointCloud:
+        """The states (x_t, x_t+τ, ..., x_t+(m−1)τ) that touch no gap; of a long series, evenly spaced ones."""
+        if len(series) < self.length_needed(m):
+            raise InputError(
+                f"An embedding of dimension {m:,} with delay {self.delay:,} and a Theiler window of {self.theiler:,}"
+                f" needs at least {self.length_needed(m):,} values, and there are {len(series):,}."
+            )
+        windows = np.lib.stride_tricks.sliding_window_view(series, (m - 1) * self.delay + 1, axis=0)
+        stride = math.ceil(len(windows) / MOST_VECTORS)
+        windows = windows[::stride, :, :: self.delay]
+        sizes.require_room(windows.shape)
+        states = windows.reshape(len(windows), -1)
+        return PointCloud(states[~np.isnan(states).any(axis=1)], math.ceil(self.theiler / stride))
+
+
+def correlation_time(series: Floats) -> int:
+    """The first lag at which the autocorrelation of a standardized series, averaged over columns, is below 1/e."""
+    size = 1 << (2 * len(series)).bit_length()
+    power = sum(np.abs(np.fft.rfft(np.nan_to_num(column), size)) ** 2 for column in series.T)
+    covariance = np.fft.irfft(power, size)[: len(series)]
+    return max(1, int(np.argmax(covariance < covariance[0] / math.e)))
+
+
+def choose_delay(series: Floats, memory: int) -> int:
+    """The lag of least mutual information, up to the correlation time `memory`. For a map that is 1."""
+    if memory == 1:
+        return 1
+    lags = np.unique(np.linspace(1, memory, MOST_LAGS).round().astype(int))
+    stride, information = math.ceil(len(series) / MOST_PAIRS), np.zeros(len(lags))
+    for column in series.T[:BINS]:
+        bins = np.searchsorted(np.nanquantile(column, np.arange(1, BINS) / BINS), column)
+        for place, lag in enumerate(lags):
+            shares = np.bincount(bins[:-lag:stride] * BINS + bins[lag::stride]) / len(bins[lag::stride])
+            information[place] += shares[shares > 0] @ np.log(shares[shares > 0])  # the margins hardly vary
+    return int(lags[information.argmin()])
+
+
+def exact_period(series: Floats) -> int | None:
+    """The least period with which the second half of the series repeats itself exactly, if it does."""
+    late = series[len(series) // 2 :]
+    late = late[np.argmax(~np.isnan(late[:, 0])) :]
+    returns = np.flatnonzero((np.abs(late[1 : len(late) // 2 + 1] - late[0]) < SAME_STATE).all(axis=1)) + 1
+    for period in returns[:PERIOD_CANDIDATES]:
+        if np.nanmax(np.abs(late[period:] - late[:-period])) < SAME_STATE:
+            return int(period)
+    return None
+
+
+def dithered(series: Floats, rng: np.random.Generator) -> Floats:
+    """The series with each rounded value spread evenly over its rounding step.
+
+    On a converter's few levels, close states coincide, and the correlation sum is a staircase.
+    """
+    series = series.copy()
+    for column in series.T:
+        levels = np.unique(column[~np.isnan(column)])
+        if 1 < len(levels) < len(column) / 2:
+            column += np.quantile(np.diff(levels), 0.25) * rng.uniform(-0.5, 0.5, len(column))
+    return series

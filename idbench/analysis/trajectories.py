@@ -1,0 +1,54 @@
+"""Telling rows in time order from rows that are merely sorted, grouped or laid on a grid."""
+
+import numpy as np
+
+from idbench.arrays import Floats, Integers
+from idbench.geometry.cloud import PointCloud
+
+FEWEST_ROWS = 100
+PROBES = 96
+SMALL_STEP = 0.5  # of the usual distance; rows further from their successors are not each other's neighbors anyway
+FORGOTTEN = 0.75  # of the usual distance: an autocorrelation of about 1/e
+LONGEST_WINDOW = 0.1  # of the rows
+DISTANT_RETURN = 0.05  # of the rows; independent times lie 0.29 apart in the median
+
+
+def trajectory_window(cloud: PointCloud, matrix: Floats) -> int:
+    """A Theiler window if the rows of `matrix`, from which the cloud was made, trace a path that keeps coming back.
+
+    Otherwise 0. Sorted rows and grids also take small steps, but they sweep over their set once: all of a row's
+    neighbors are nearby in the file, and a window would take them away.
+    """
+    if cloud.n < FEWEST_ROWS:
+        return 0
+    rng, longest = np.random.default_rng(0), int(LONGEST_WINDOW * cloud.n)
+    probes = rng.integers(cloud.n - longest, size=PROBES)
+
+    def distances(others: Integers) -> Floats:
+        here, there = cloud.rows[probes], cloud.rows[others]
+        if not cloud.has_points:
+            return np.sort(matrix[here, there])
+        return np.sort(np.abs(cloud.points[probes] - cloud.points[others]).sum(axis=1))  # squares could overflow
+
+    usual, steps = distances(rng.integers(cloud.n, size=PROBES))[PROBES // 2], distances(probes + 1)
+    if not steps[3 * PROBES // 4] < SMALL_STEP * usual or (cloud.has_points and _ruled(cloud.points, probes)):
+        return 0
+    lags = np.unique(np.geomspace(2, longest, 40).astype(int))
+    window = next((int(lag) for lag in lags if distances(probes + lag)[PROBES // 2] > FORGOTTEN * usual), 0)
+    # Rows grouped by class stay equally near until the class ends, where a path drifts away.
+    if not window or distances(probes + max(2, window // 3))[PROBES // 2] < 1.2 * steps[PROBES // 2]:
+        return 0
+    windowed = PointCloud(matrix, window) if cloud.has_points else PointCloud.from_distances(matrix, window)
+    returns = np.abs(windowed.neighbors(1, probes).indices[:, 0] - probes)
+    if np.mean(len(matrix) % returns == 0) > 0.5:  # the next line of a grid, whose length divides the number of rows
+        return 0
+    return window if np.median(returns) > max(3 * window, DISTANT_RETURN * cloud.n) else 0
+
+
+def _ruled(points: Floats, probes: Integers) -> bool:
+    """Whether the rows are sorted by their widest column, or mostly advance in equal steps along straight lines."""
+    widest = np.diff(points[:, np.ptp(points[probes], axis=0).argmax()])
+    if (widest >= 0).all() or (widest <= 0).all():
+        return True
+    first, second = points[probes + 1] - points[probes], points[probes + 2] - points[probes + 1]
+    return bool(np.mean(np.abs(second - first).max(axis=1) <= 1e-6 * np.abs(first).max(axis=1)) > 0.5)
