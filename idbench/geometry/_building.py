@@ -122,7 +122,7 @@ def pack_shorts(
             value = (point[column] - center[column]) * scale
             whole = np.int64(np.rint(value))
             tile[column >> np.uint64(1), lane] |= (whole & 0xFFFF) << (16 * np.int64(column & np.uint64(1)))
-            norm += whole * whole
+            norm += int(whole * whole)
             error += (value - whole) ** 2
         tile[-1, lane], errors[place] = norm, math.sqrt(error)
 

@@ -15,6 +15,7 @@ from idbench.geometry._lanes import LANES
 from idbench.geometry._layout import SHORTS, SINGLES, Candidates, Scratch, Screen, Tiles
 
 REFINEMENTS = 6  # of the bracket around the k-th screened value; each narrows it sixteenfold
+STRICT_FROM = 4  # leaves; a smaller subtree is screened as quickly as it is tested against each query
 
 # Distances
 
@@ -73,48 +74,49 @@ def _gap(box: Floats, other: Floats) -> float:
 
 
 @inlined
+def _node(low: int, high: int) -> np.uint64:
+    return np.uint64(2 * low if high - low == 1 else ((low + high) & ~1) - 1)
+
+
+@inlined
 def _push(scratch: Scratch, height: int, low: int, high: int, gap: float) -> int:
     scratch.ranges[height, 0], scratch.ranges[height, 1], scratch.gaps[height] = low, high, gap
     return height + 1
 
 
 @inlined
-def _next_leaf(boxes: Floats, box: Floats, reach: float, first: int, scratch: Scratch, height: int) -> tuple[int, int]:
-    """The next leaf, from `first` on, within a squared distance of the box, or −1. Nearer subtrees come first."""
-    while height:
-        height -= 1
-        low, high = scratch.ranges[height, 0], scratch.ranges[height, 1]
-        if scratch.gaps[height] > reach or high <= first:
-            continue
-        if high - low == 1:
-            return low, height
-        middle = (low + high) >> 1
-        left = _gap(box, boxes[2 * low if middle - low == 1 else ((low + middle) & ~1) - 1])
-        right = _gap(box, boxes[2 * middle if high - middle == 1 else ((middle + high) & ~1) - 1])
-        if left <= right:
-            height = _push(scratch, _push(scratch, height, middle, high, right), low, middle, left)
-        else:
-            height = _push(scratch, _push(scratch, height, low, middle, left), middle, high, right)
-    return -1, 0
+def _descend(boxes: Floats, box: Floats, low: int, high: int, scratch: Scratch, height: int) -> int:
+    """Put a node's children on the stack, the one nearer to the box on top."""
+    middle = (low + high) >> 1
+    left, right = _gap(box, boxes[_node(low, middle)]), _gap(box, boxes[_node(middle, high)])
+    if left <= right:
+        return _push(scratch, _push(scratch, height, middle, high, right), low, middle, left)
+    return _push(scratch, _push(scratch, height, low, middle, left), middle, high, right)
+
+
+@reordered
+def _wanted(points: Floats, members: Integers, limits: Floats, scale: float, box: Floats) -> bool:
+    """Whether the box is within the limit of any one query, which is a far stricter test than that of their box."""
+    for query in range(len(members)):
+        point, total = points[np.uint64(members[query])], 0.0
+        for column in range(len(point)):
+            total += max(box[0, column] - point[column], point[column] - box[1, column], 0.0) ** 2
+        if total * scale * scale <= limits[query]:
+            return True
+    return False
 
 
 # Nearest neighbors
 
 
 @inlined
-def _threshold(values: Floats, size: int, k: int, spare: int, top: float, scratch: Scratch) -> float:
-    """A value with at least k of the values at or below it, and if possible at most `spare` more."""
-    pivots, ranks, low, high = scratch.pivots, scratch.ranks, np.float32(0), np.float32(top)
+def _threshold(values: Floats, size: int, k: int, top: float) -> float:
+    """A value with at least k of the values at or below it, and if possible hardly more."""
+    high = step = np.float32(top)
     for _ in range(REFINEMENTS):
-        step = (high - low) * np.float32(1 / LANES)
-        for lane in range(LANES):
-            pivots[lane], ranks[lane] = high - step * np.float32(LANES - 1 - lane), 0
-        lanes.tally_values(values, size, pivots, ranks)
-        short = 0
-        for lane in range(LANES):
-            short += ranks[lane] < k
-        low, high = pivots[short - 1] if short else low, pivots[short]
-        if ranks[short] <= k + spare:
+        step *= np.float32(1 / LANES)
+        high, below = lanes.bracket(values, size, k, high, step)
+        if below <= k + 1 + (k >> 4):
             break
     return high  # type: ignore[return-value]
 
@@ -126,9 +128,9 @@ def _rank_exactly(
     """Sort candidates by exact distance and then by row, into the scratch's `distances` and `chosen`."""
     size, ranks, chosen, distances = len(values), scratch.ranks, scratch.chosen, scratch.distances
     for slot in range(size):
-        ranks[slot] = chosen[slot] = 0
+        chosen[slot] = 0
     for slot in range(0, size, LANES):
-        lanes.tally_values(values, size, values[slot:], ranks[slot:])
+        lanes.rank(values, size, slot, ranks)
     for slot in range(size):  # equal values share a rank, and take the positions before it in turn
         last = np.uint64(ranks[slot] - 1)
         ranks[slot] -= 1 + chosen[last]
@@ -161,10 +163,10 @@ def _tighten(
     values, places, size, k = held.values[row], held.places[row], held.sizes[row], held.k
     top = held.limits[row]
     if top == np.inf:
-        top = np.float32(0)
-        for slot in range(size):
+        top = lanes.greatest(values, size >> 4)
+        for slot in range(np.uint64(size & ~15), np.uint64(size)):
             top = max(top, values[slot])
-    kth = math.sqrt(_threshold(values, size, k, 1 + (k >> 4), top, scratch))
+    kth = math.sqrt(_threshold(values, size, k, top))
     limit = np.float32(min(held.limits[row], (((kth + slack) * screen.stretch + slack) * screen.stretch) ** 2))
     kept = np.uint64(0)
     for slot in range(np.uint64(size)):
@@ -172,7 +174,7 @@ def _tighten(
         values[kept], places[kept] = value, places[slot]
         kept += np.uint64(value <= limit)
     size = np.int64(kept)
-    if last or 2 * size > k + len(values) - LANES:  # ties or rounding leave too many, so the screen cannot choose
+    if last or 4 * size > k + 3 * (len(values) - LANES):  # ties or rounding leave too many, so the screen cannot choose
         _rank_exactly(screen, point, members, values[:size], places, scratch)
         size = k
         for slot in range(0 if last else k):
@@ -180,6 +182,16 @@ def _tighten(
         # Exact values now stand in for screened ones. They obey the same bounds, and lie within this limit.
         limit = np.float32(((scratch.distances[k - 1] * screen.scale + slack) * screen.stretch) ** 2)
     held.sizes[row], held.limits[row] = size, limit
+
+
+@inlined
+def _within(block: Floats, row: int, limits: Floats, top: int, by_row: bool) -> int:
+    mask: int = (
+        lanes.within_row_limits(block, row, limits, top)
+        if by_row
+        else lanes.within_lane_limits(block, row, limits, top)
+    )
+    return mask
 
 
 @inlined
@@ -195,32 +207,37 @@ def _offer(
     scratch: Scratch,
 ) -> bool:
     """Offer leaf b to the queries of leaf a, which are held from row `top`. True if a limit fell."""
-    block, fell = scratch.block, False
-    for quarter in range(0, LANES, 4):
-        if by_row:
-            mask = lanes.within_row_limits(block, quarter, held.limits, top)
-        else:
-            mask = lanes.within_lane_limits(block, quarter, held.limits, top)
+    block, limits = scratch.block, held.limits
+    masks = (
+        _within(block, 0, limits, top, by_row),
+        _within(block, 4, limits, top, by_row),
+        _within(block, 8, limits, top, by_row),
+        _within(block, 12, limits, top, by_row),
+    )
+    if not masks[0] | masks[1] | masks[2] | masks[3]:
+        return False
+    values, places, sizes = held.values[np.uint64(top) :], held.places[np.uint64(top) :], held.sizes[np.uint64(top) :]
+    full, crowded = values.shape[1] - LANES, 0  # a row has room for one more leaf, so it is tightened after the block
+    for quarter in range(4):
+        mask = masks[quarter]
         while mask:
             bit = lanes.lowest_bit(mask)
             mask &= mask - 1
-            row, lane = quarter + (bit >> 4), bit & 15
+            row, lane = np.uint64(4 * quarter + (bit >> 4)), np.uint64(bit & 15)
             query, other = (row, lane) if by_row else (lane, row)
-            line = np.uint64(top + query)
-            slot = np.uint64(held.sizes[line])
-            held.values[line, slot], held.places[line, slot] = block[row, lane], b * LANES + other
-            held.sizes[line] += 1
-    # A row has room for one more leaf, so it is enough to look once for each block.
-    crowded = False
-    for query in range(LANES):
-        crowded |= held.sizes[np.uint64(top + query)] > held.values.shape[1] - LANES
-    if crowded:
-        for query in range(LANES):
-            if held.sizes[top + query] > held.values.shape[1] - LANES:
-                place, fell = a * LANES + query, True
-                _tighten(
-                    screen, queries.members[place], queries.slack[place], members, held, top + query, False, scratch
-                )
+            slot = sizes[query]
+            values[query, np.uint64(slot)], places[query, np.uint64(slot)] = (
+                block[row, lane],
+                b * LANES + np.int64(other),
+            )
+            sizes[query] = slot + 1
+            crowded |= (slot >= full) << np.int64(query)
+    fell = crowded != 0
+    while crowded:
+        line = lanes.lowest_bit(crowded)
+        crowded &= crowded - 1
+        place = a * LANES + line
+        _tighten(screen, queries.members[place], queries.slack[place], members, held, top + line, False, scratch)
     return fell
 
 
@@ -250,10 +267,19 @@ def walk(
         for query in range(LANES):
             held.sizes[query], held.limits[query] = 0, np.inf if query < real else 0
         reach, height = np.inf, _push(scratch, 0, 0, len(tiles.words), 0.0)
-        while True:
-            b, height = _next_leaf(tiles.boxes, queries.boxes[2 * a], reach, 0, scratch, height)
-            if b < 0:
-                break
+        asking = queries.members[a * LANES : a * LANES + real]
+        while height:
+            height -= 1
+            b, end = scratch.ranges[height, 0], scratch.ranges[height, 1]
+            if scratch.gaps[height] > reach:
+                continue
+            if end - b >= STRICT_FROM and not _wanted(
+                screen.points, asking, held.limits, screen.scale, tiles.boxes[_node(b, end)]
+            ):
+                continue
+            if end - b > 1:
+                height = _descend(tiles.boxes, queries.boxes[2 * a], b, end, scratch, height)
+                continue
             blocks += 1
             overlap = _gap(queries.boxes[2 * a], tiles.boxes[2 * b]) == 0 if apart else a == b
             _screen(screen, tiles, b, queries, a, overlap, False, scratch.block)
@@ -264,10 +290,9 @@ def walk(
 
 
 @kernel
-def sweep(
-    screen: Screen, tiles: Tiles, one: Integers, other: Integers, run: int, held: Candidates, scratch: Scratch
-) -> None:
+def sweep(screen: Screen, tiles: Tiles, ranges: Integers, run: int, held: Candidates, scratch: Scratch) -> None:
     """Screen each pair of leaves from two ranges once, for the good of both. `run` leaves stay in the cache."""
+    one, other = ranges[0], ranges[1]
     for start in range(one[0], one[1], run):
         for b in range(max(other[0], start), other[1]):
             for a in range(min(start + run, one[1], b + 1) - 1, start - 1, -1):
@@ -318,10 +343,14 @@ def count(
                 maybe[r, lane] = (outer * screen.stretch) ** 2
                 within[r, lane] = from_here[r, lane] = 0
         reach, height = (radii[-1] * screen.stretch) ** 2, _push(scratch, 0, 0, len(tiles.words), 0.0)
-        while True:
-            b, height = _next_leaf(tiles.boxes, queries.boxes[2 * a], reach, a if once else 0, scratch, height)
-            if b < 0:
-                break
+        while height:
+            height -= 1
+            b, end = scratch.ranges[height, 0], scratch.ranges[height, 1]
+            if scratch.gaps[height] > reach or (once and end <= a):
+                continue
+            if end - b > 1:
+                height = _descend(tiles.boxes, queries.boxes[2 * a], b, end, scratch, height)
+                continue
             overlap = _gap(queries.boxes[2 * a], tiles.boxes[2 * b]) == 0 if apart else a == b
             _screen(screen, tiles, b, queries, a, overlap, once and overlap, block)
             nearest, farthest = lanes.least(block, LANES), lanes.greatest(block, LANES)
@@ -330,10 +359,10 @@ def count(
                 first -= 1
             for r in range(first, len(radii)):
                 if surely[r, 0] >= farthest:
-                    lanes.tally_rows(block, LANES, surely[r], from_here[r])
+                    lanes.tally_block(block, surely[r], from_here[r])
                     break
-                sure = lanes.tally_rows(block, LANES, surely[r], within[r])
-                if sure == lanes.tally_rows(block, LANES, maybe[r], scratch.ranks):
+                sure = lanes.tally_block(block, surely[r], within[r])
+                if sure == lanes.tally_block(block, maybe[r], scratch.ranks):
                     continue
                 for quarter in range(0, LANES, 4):
                     mask = lanes.within_lane_limits(block, quarter, maybe[r], 0)

@@ -14,6 +14,7 @@ from numba.extending import intrinsic
 LANES = 16
 SHORT, INT, LONG = ir.IntType(16), ir.IntType(32), ir.IntType(64)
 FLOAT, DOUBLE = ir.FloatType(), ir.DoubleType()
+ZERO_IS_UNDEFINED = ir.IntType(1)(1)  # callers count the trailing zeros only of masks with a bit set
 
 
 class Vectors:
@@ -44,7 +45,10 @@ class Vectors:
         return self.ir.shuffle_vector(vector, vector, ir.VectorType(INT, len(lanes))(list(lanes)))
 
     def splat(self, pointer: Any, element: Any, *offsets: Any) -> Any:
-        return self.pick(self.load(pointer, element, *offsets, lanes=1), [0] * LANES)
+        return self.repeat(self.ir.load(self.at(pointer, element, *offsets)))
+
+    def repeat(self, value: Any) -> Any:
+        return self.pick(self.ir.bitcast(value, ir.VectorType(value.type, 1)), [0] * LANES)
 
     def fold(self, vector: Any, combine: Callable[[Any, Any], Any]) -> Any:
         """All lanes combined, neighbors first."""
@@ -135,29 +139,53 @@ within_row_limits = _mask_of(by_row=True)
 within_lane_limits = _mask_of(by_row=False)
 
 
-def _tally_of(rows: bool) -> Any:
-    """The intrinsic that adds to each lane of `counts` how many values are within its limit, and gives their sum.
-
-    The values are either rows with a value for each lane, or single values that every lane sees.
-    """
+def _tally(v: Vectors, values: Any, count: Any, bounds: Any, rows: bool) -> Any:
+    """For each lane, how many values are within its bound: of its own in `count` rows, or of `count` single values."""
     counters = ir.VectorType(INT, LANES)
 
-    def body(v: Vectors, values: Any, count: Any, limits: Any, counts: Any) -> Any:
-        bounds = v.load(limits, FLOAT)
+    def step(index: Any, totals: list[Any]) -> list[Any]:
+        value = v.load(values, FLOAT, v.ir.mul(index, LONG(LANES))) if rows else v.splat(values, FLOAT, index)
+        return [v.ir.add(totals[0], v.ir.zext(v.ir.fcmp_ordered("<=", value, bounds), counters))]
 
-        def step(index: Any, totals: list[Any]) -> list[Any]:
-            value = v.load(values, FLOAT, v.ir.mul(index, LONG(LANES))) if rows else v.splat(values, FLOAT, index)
-            return [v.ir.add(totals[0], v.ir.zext(v.ir.fcmp_ordered("<=", value, bounds), counters))]
+    return v.loop(count, [counters(None)], step)[0]
 
-        (found,) = v.loop(count, [counters(None)], step)
+
+@intrinsic  # type: ignore[untyped-decorator]
+def tally_block(_: Any, block: Any, limits: Any, counts: Any) -> Any:
+    """Add to each lane's count its values in the block that are within its limit. Gives their number in all."""
+
+    def body(v: Vectors, block: Any, limits: Any, counts: Any) -> Any:
+        found = _tally(v, block, LONG(LANES), v.load(limits, FLOAT), rows=True)
         v.store(v.ir.add(v.load(counts, INT), found), counts)
         return v.fold(found, v.ir.add)
 
-    return intrinsic(lambda _, values, count, limits, counts: _emit(types.int32, (values, count, limits, counts), body))
+    return _emit(types.int32, (block, limits, counts), body)
 
 
-tally_rows = _tally_of(rows=True)
-tally_values = _tally_of(rows=False)
+@intrinsic  # type: ignore[untyped-decorator]
+def rank(_: Any, values: Any, size: Any, start: Any, ranks: Any) -> Any:
+    """Store, for the 16 values from `start`, how many of all the values are no greater."""
+
+    def body(v: Vectors, values: Any, size: Any, start: Any, ranks: Any) -> None:
+        v.store(_tally(v, values, size, v.load(values, FLOAT, start), rows=False), ranks, start)
+
+    return _emit(types.void, (values, size, start, ranks), body)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def bracket(_: Any, values: Any, size: Any, k: Any, high: Any, step: Any) -> Any:
+    """Of 16 pivots `step` apart that end at `high`, the first with k values at or below it, and how many it has."""
+    pair = types.Tuple([types.float32, types.int32])
+
+    def body(v: Vectors, values: Any, size: Any, k: Any, high: Any, step: Any) -> Any:
+        behind = ir.VectorType(FLOAT, LANES)([float(LANES - 1 - lane) for lane in range(LANES)])
+        pivots = v.ir.fsub(v.repeat(high), v.ir.fmul(v.repeat(step), behind))
+        ranks = _tally(v, values, size, pivots, rows=False)
+        enough = v.ir.bitcast(v.ir.icmp_signed(">=", ranks, v.repeat(v.ir.trunc(k, INT))), SHORT)
+        first = v.ir.cttz(enough, ZERO_IS_UNDEFINED)
+        return cgutils.make_anonymous_struct(v.ir, [v.ir.extract_element(each, first) for each in (pivots, ranks)])
+
+    return _emit(pair, (values, size, k, high, step), body)
 
 
 def _extreme_of(comparison: str, start: float) -> Any:
@@ -182,7 +210,7 @@ greatest = _extreme_of(">", -float("inf"))
 @intrinsic  # type: ignore[untyped-decorator]
 def lowest_bit(_: Any, mask: Any) -> Any:
     """The position of the lowest bit that is set."""
-    return _emit(types.int64, (mask,), lambda v, mask: v.ir.cttz(mask, ir.IntType(1)(1)))
+    return _emit(types.int64, (mask,), lambda v, mask: v.ir.cttz(mask, ZERO_IS_UNDEFINED))
 
 
 @intrinsic  # type: ignore[untyped-decorator]

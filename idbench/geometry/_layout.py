@@ -49,7 +49,6 @@ class Scratch(NamedTuple):
     """One thread's working space."""
 
     block: Floats  # 16 x 16 screened squared distances
-    pivots: Floats
     ranks: Integers
     distances: Floats
     chosen: Integers

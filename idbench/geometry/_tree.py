@@ -100,7 +100,7 @@ class Tree:
         run = max(4, CACHED_BYTES // (tiles.words[0].nbytes + 2 * held.values[:LANES].nbytes))
         for matches in _rounds(groups):
             threads.spread(
-                lambda match: _kernels.sweep(screen, tiles, *ranges[match], run, held, _scratch(held)), matches
+                lambda match: _kernels.sweep(screen, tiles, ranges[match], run, held, _scratch(held)), matches
             )
         threads.spread(
             lambda leaves: _kernels.settle(screen, tiles, leaves, held, _scratch(held), distances, indices),
@@ -222,16 +222,16 @@ def _count(
 
 
 def _candidates(queries: int, k: int) -> Candidates:
-    width = k + max(k // 2, 6) + LANES  # room to gather between two tightenings, and for one more leaf
+    width = k + max(k, 8) + LANES  # room to gather between two tightenings, and for one more leaf
     values, places = np.empty((queries, width), np.float32), np.empty((queries, width), np.int32)
     return Candidates(values, places, np.zeros(queries, np.int32), np.full(queries, np.inf, np.float32), k)
 
 
 def _scratch(held: Candidates | None = None) -> Scratch:
     width = LANES + (held.values.shape[1] if held else 0)
-    singles = _aligned((LANES + 1, LANES), np.float32)
+    block = _aligned((LANES, LANES), np.float32)
     ranks, chosen = np.empty((2, width), np.int32)
-    return Scratch(singles[:-1], singles[-1], ranks, np.empty(width), chosen, np.empty((64, 2), np.intp), np.empty(64))
+    return Scratch(block, ranks, np.empty(width), chosen, np.empty((64, 2), np.intp), np.empty(64))
 
 
 def _aligned(shape: tuple[int, ...], kind: Any) -> Any:

@@ -32,7 +32,8 @@ def near_duplicates(cloud: "PointCloud") -> list[str]:
     if cloud.n < 10 + 2 * cloud.theiler:
         return []
     # Near-duplicates are next to each other along any direction, which finds them without a full search.
-    along = cloud.points @ np.random.default_rng(0).standard_normal(cloud.ambient)
+    # einsum, because BLAS would leave threads spinning in the way of the next search.
+    along = np.einsum("ij,j->i", cloud.points, np.random.default_rng(0).standard_normal(cloud.ambient))
     order = np.argsort(along)
     size = np.median(np.linalg.norm(cloud.points[order[:: max(1, cloud.n // 50)]] - cloud.points[0], axis=1))
     places = np.flatnonzero(np.diff(along[order]) < CLOSE * size)

@@ -9,7 +9,8 @@ from idbench.errors import InputError
 
 FEWEST_POINTS = 3  # two points have one distance, and so no ratio of distances
 SYMMETRY_TOLERANCE = 1e-6  # of the largest distance; float32 and printed matrices differ by this much
-HASHED_AT_ONCE = 1 << 18  # values; a block of this size stays in the cache
+SCREENED_COLUMNS = 3
+HASHED_AT_ONCE = 1 << 16  # values; a block of this size stays in the cache
 
 
 def as_matrix(data: Any) -> Floats:
@@ -20,19 +21,20 @@ def as_matrix(data: Any) -> Floats:
             raise TypeError(f"they are of type {array.dtype}")
         if np.ma.is_masked(data):
             array = np.ma.filled(data.astype(float), np.nan)
-        matrix = np.array(array, np.float64, order="C")
+        # Adding zero makes the copy, and turns -0.0 into 0.0 so that equal rows have equal bits.
+        numbers = array if array.dtype.kind in "biuf" else array.astype(np.float64)
+        matrix: Floats = np.add(numbers, 0.0, dtype=np.float64, order="C")
     except (TypeError, ValueError) as error:
         raise InputError(f"The points must be a table of real numbers with rows of equal length: {error}.") from error
     if matrix.ndim == 0 or matrix.size == 0:
         raise InputError(f"There are no points. At least {FEWEST_POINTS} distinct points are needed.")
     matrix = matrix.reshape(len(matrix), -1)
-    if not (np.isfinite(matrix.min()) and np.isfinite(matrix.max())):
+    if not np.isfinite(matrix).all():
         row, column = divmod(int(np.isfinite(matrix).argmin()), matrix.shape[1])
         raise InputError(
             f"Row {row}, column {column} (counting from 0) is {'NaN' if np.isnan(matrix[row, column]) else 'infinite'}."
             " Remove such rows, or fill them in."
         )
-    matrix += 0.0  # turns -0.0 into 0.0, so that equal rows have equal bits
     return matrix
 
 
@@ -61,20 +63,28 @@ def as_distances(data: Any) -> Floats:
 
 
 def first_equal_rows(matrix: Floats) -> Integers:
-    """For each row, the first row that equals it. Only rows whose hashes collide are compared."""
-    words = matrix.view(np.uint32)
-    multipliers = np.random.default_rng(0).integers(0, 1 << 64, words.shape[1], dtype=np.uint64) | np.uint64(1)
-    step = max(1, HASHED_AT_ONCE // words.shape[1])
-    hashes = np.concatenate([words[top : top + step] @ multipliers for top in range(0, len(words), step)])
+    """For each row, the first row that equals it. A few columns clear most rows, and hashes of all clear the rest."""
     first = np.arange(len(matrix))
-    ordered = np.sort(hashes)
-    repeated = ordered[1:][ordered[1:] == ordered[:-1]]
-    if len(repeated):
-        suspects = np.flatnonzero(np.isin(hashes, repeated))
+    suspects = _colliding(np.ascontiguousarray(matrix[:, :: -(-matrix.shape[1] // SCREENED_COLUMNS)]), first)
+    if len(suspects):
+        suspects = _colliding(matrix, suspects)
         whole_rows = matrix[suspects].view(f"V{matrix.shape[1] * matrix.itemsize}").ravel()
         _, earliest, group = np.unique(whole_rows, return_index=True, return_inverse=True)
         first[suspects] = suspects[earliest[group]]
     return first
+
+
+def _colliding(matrix: Floats, rows: Integers) -> Integers:
+    """Those of the rows whose hash another of them shares."""
+    words = matrix.view(np.uint32)
+    multipliers = np.random.PCG64(0).random_raw(words.shape[1]) | np.uint64(1)
+    step = max(1, HASHED_AT_ONCE // words.shape[1])
+    hashes = np.concatenate(
+        [words.take(rows[top : top + step], axis=0) @ multipliers for top in range(0, len(rows), step)]
+    )
+    ordered = np.sort(hashes)
+    repeated = ordered[1:][ordered[1:] == ordered[:-1]]
+    return rows[np.isin(hashes, repeated)] if len(repeated) else rows[:0]
 
 
 def first_coincident_rows(distances: Floats) -> Integers:
