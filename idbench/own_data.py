@@ -13,7 +13,7 @@ from idbench.errors import InputError, unknown
 from idbench.samples import OPTIONS, Dataset, Sample, Source
 from idbench.truths import Truth
 
-ENTRY_KEYS = ("file", "name", "truth", "source", "key", "distances", *OPTIONS)
+ENTRY_KEYS = ("file", "name", "truth", "source", "key", "distances", "drop", *OPTIONS)
 # A path may hold colons of its own, as on Windows: the settings are only the trailing parts of the form :key=value.
 FILE_SPEC = re.compile(r"(.*?)((?::[\w-]+=[^:]*)*)", re.DOTALL)
 
@@ -48,9 +48,9 @@ def from_entry(entry: Mapping[str, Any], folder: Path) -> list[Source]:
     path = path.resolve()
     truth = _truth(settings.pop("truth", None), settings.pop("source", None))
 
-    def read(key: str | None = None, distances: bool = False) -> Sample:
+    def read(key: str | None = None, distances: bool | None = None, drop: str | None = None) -> Sample:
         status = path.stat()
-        return _read(path, key, distances, (status.st_mtime_ns, status.st_size))
+        return _read(path, key, distances, drop, (status.st_mtime_ns, status.st_size))
 
     read.__doc__ = f"The data in {path.name}."
     dataset = Dataset(name or str(Path(file)), read, family="file", claim=truth, files=(path,))
@@ -80,8 +80,11 @@ def _truth(given: Any, source: Any) -> Truth:
 
 
 @lru_cache(maxsize=1)  # the samples of one file are drawn one after another
-def _read(path: Path, key: str | None, distances: bool, version: tuple[int, int]) -> Sample:
-    from idbench.files import read_points
+def _read(path: Path, key: str | None, distances: bool | None, drop: str | None, version: tuple[int, int]) -> Sample:
+    from idbench.files import looks_like_distances, read_points
 
-    points = read_points(path, key)
-    return Sample(points.matrix, is_distances=distances, notes=tuple(points.notes))
+    points = read_points(path, key, drop=[drop] if drop else (), distances=bool(distances))
+    if distances is None and looks_like_distances(points.matrix):
+        note = "The table was taken for a matrix of distances. With distances=false its rows are points."
+        return Sample(points.matrix, is_distances=True, notes=(*points.notes, note))
+    return Sample(points.matrix, is_distances=bool(distances), notes=tuple(points.notes))

@@ -205,3 +205,12 @@ def test_a_corrupt_answer_from_openml_is_refused(openml):
     openml.files["t.arff"] = openml.files["t.arff"].replace(b"0.25", b"0.26")
     with pytest.raises(UnavailableError, match=r"openml\.org/d/300"):
         idbench.sample("isolet")
+
+
+def test_a_set_that_is_not_at_hand_is_reported_once_and_the_rest_runs(server, tmp_path):
+    with pytest.warns(UserWarning, match="frey_rawface.mat is not at hand") as caught:
+        results = idbench.run(
+            estimators="ambient", datasets=["frey-faces", "circle"], n=[50, 60], seeds=2, jobs=1, out=tmp_path / "run"
+        )
+    assert len(caught) == len(server.asked) == 1
+    assert results.frame[["dataset", "status"]].to_numpy().tolist() == [["circle", "ok"]] * 4

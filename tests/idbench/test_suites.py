@@ -132,3 +132,14 @@ def test_a_column_that_is_left_out_of_a_file_is_reported(tmp_path):
         assert source.size() == 50
     assert source.draw().points.shape == (50, 3)
     assert "left out" in source.draw().cloud().notes[0]
+
+
+def test_a_matrix_of_distances_is_not_taken_for_points(tmp_path):
+    pd.DataFrame(squareform(pdist(POINTS))).add_prefix("p").to_csv(tmp_path / "apart.csv")
+    assert idbench.sample(tmp_path / "apart.csv").is_distances
+    assert not idbench.sample(tmp_path / "apart.csv", distances=False).is_distances
+
+
+def test_a_column_of_numeric_labels_can_be_dropped(tmp_path):
+    pd.DataFrame(POINTS, columns=["x", "y", "label"]).to_csv(tmp_path / "points.csv", index=False)
+    assert np.allclose(idbench.sample(tmp_path / "points.csv", drop="label").points, POINTS[:, :2])
