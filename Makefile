@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench docs results
 
 demo: $(VENV)/.installed
 	$(BIN)/idbench run quick
@@ -19,6 +19,12 @@ lint: $(VENV)/.installed-lint
 # Some machines pin OpenBLAS to an old kernel, which would slow every contestant unequally.
 bench: $(VENV)/.installed-bench
 	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(BIN)/python -m benchmarks $(ONLY)
+
+docs: $(VENV)/.installed
+	$(BIN)/python scripts/write_references.py
+
+results: $(VENV)/.installed
+	$(BIN)/python scripts/publish_results.py $(ONLY)
 
 $(VENV)/.installed: pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)

@@ -1,32 +1,13 @@
 """How the geometry's kernels are compiled."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from functools import partial
 
-import numba
-
-Function = TypeVar("Function", bound=Callable[..., Any])
+from idbench.compiling import compiled
 
 # Kernels allocate nothing, so they do without numba's runtime, whose reference counts would dominate inner loops.
-OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_lean = partial(compiled, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)
 
-
-def kernel(function: Function) -> Function:
-    """A function that Python calls. numba caches it beside the source or, if that is read-only, in the user's cache."""
-    return cast(Function, numba.njit(cache=True, **OPTIONS)(function))
-
-
-def routine(function: Function) -> Function:
-    """A function that only kernels call."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **OPTIONS)(function))
-
-
-def inlined(function: Function) -> Function:
-    """A routine so hot that a call would cost more than its work."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **OPTIONS)(function))
-
-
-def reordered(function: Function) -> Function:
-    """A routine that may sum in any order, since its result only guides the search."""
-    flags = {"reassoc", "nnan", "nsz", "contract"}
-    return cast(Function, numba.njit(no_cpython_wrapper=True, fastmath=flags, **OPTIONS)(function))
+kernel = _lean()  # called from Python
+routine = _lean(no_cpython_wrapper=True)  # called only by kernels
+inlined = _lean(no_cpython_wrapper=True, forceinline=True)  # so hot that a call would cost more than its work
+reordered = _lean(no_cpython_wrapper=True, fastmath={"reassoc", "nnan", "nsz", "contract"})  # only guides the search
