@@ -3,6 +3,7 @@
 import hashlib
 import importlib
 import importlib.metadata
+import importlib.util
 import pkgutil
 import sys
 import warnings
@@ -46,15 +47,15 @@ def decorated(module: ModuleType | str, mark: str) -> list[Callable[..., Any]]:
 
 
 def import_file(path: str | Path) -> ModuleType:
-    """Run a plugin file as a module, under a name that no other file shares."""
+    """Run a plugin file as a module, afresh. As a script may, it can import the files beside it."""
     file = Path(path).resolve()
     if not file.is_file():
         raise InputError(f"There is no plugin file {path}.")
-    name = f"idbench_file_{file.stem.replace('.', '_')}_{hashlib.sha256(bytes(file)).hexdigest()[:8]}"
+    if str(file.parent) not in sys.path:
+        sys.path.append(str(file.parent))
+    name = _module_name(file)
     module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(file)
-    if str(file.parent) not in sys.path:
-        sys.path.append(str(file.parent))  # as a script may, it imports the files beside it
     try:
         # Compiled from source, because cached bytecode misses an edit made within the same second.
         exec(compile(file.read_bytes(), file, "exec"), vars(module))
@@ -62,6 +63,19 @@ def import_file(path: str | Path) -> ModuleType:
         del sys.modules[name]
         raise InputError(f"The plugin file {path} failed to load: {type(error).__name__}: {error}") from error
     return module
+
+
+def _module_name(file: Path) -> str:
+    """The file's own name, under which processes that the plugin starts can import it, unless that means another."""
+    if file.stem.isidentifier():
+        importlib.invalidate_caches()
+        if file.stem in sys.modules:
+            meant = getattr(sys.modules[file.stem], "__file__", None)
+        else:
+            meant = getattr(importlib.util.find_spec(file.stem), "origin", None)
+        if meant and Path(meant).resolve() == file:
+            return file.stem
+    return f"idbench_file_{file.stem.replace('.', '_')}_{hashlib.sha256(bytes(file)).hexdigest()[:8]}"
 
 
 class Registry:

@@ -1,5 +1,6 @@
 """`idbench run`."""
 
+import itertools
 import logging
 import sys
 from contextlib import redirect_stdout
@@ -10,6 +11,7 @@ import typer
 
 from idbench.errors import InputError
 
+MOST_FAILURES_SHOWN = 10  # estimators; the report has them all
 INTERRUPTED = 130  # what a shell reports for Ctrl-C
 
 Plugins = Annotated[
@@ -85,10 +87,12 @@ def run(
     )
     typer.echo(f"Cells: {counts}.", err=True)
     failed = results.frame[~results.frame["status"].isin(["ok", "unsupported"])]
-    for estimator, rows in failed.groupby("estimator", sort=False):
+    for estimator, rows in itertools.islice(failed.groupby("estimator", sort=False), MOST_FAILURES_SHOWN):
         first = rows.iloc[0]
         message = f"{estimator} failed in {len(rows):,} of its cells, first on {first['dataset']}: {first['message']}"
         typer.echo(message.partition("\n")[0], err=True)
+    if len(failed):
+        typer.echo(f"See idbench.load({str(folder)!r}).tracebacks. --retry computes failed cells again.", err=True)
     typer.echo(f"\nReport: {folder / 'report.html'}")
 
 

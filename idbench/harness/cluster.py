@@ -13,7 +13,7 @@ from typing import Any
 
 from idbench.errors import InputError
 from idbench.harness.job import Job
-from idbench.harness.local import MEMORY_SHARE, split, total_memory
+from idbench.harness.local import memory_share, split, total_memory
 from idbench.harness.messages import Batch, Cell, Facts, Limits, Outcome, Shipment
 
 try:
@@ -132,7 +132,7 @@ def _run_batch(run: str, shipment: Shipment, pickled_batch: bytes, limits: Limit
         timer.cancel()
         job.abandoned = abandoned
     else:
-        share = MEMORY_SHARE * (host.memory_manager.memory_limit or total_memory()) / host.state.nthreads
+        share = memory_share(host.memory_manager.memory_limit or total_memory(), host.state.nthreads)
         job = Job(shipment, limits.seconds, limits.memory or share, 1, abandoned)
     cells = []
     try:

@@ -26,7 +26,7 @@ CREATE TABLE cells (
     run INTEGER NOT NULL REFERENCES runs, status TEXT NOT NULL, message TEXT NOT NULL,
     estimate REAL, low REAL, high REAL, seconds REAL, geometry_seconds REAL, pointwise_error REAL,
     truth REAL, truth_low REAL, truth_high REAL, truth_kind TEXT NOT NULL, ambient REAL, sample TEXT NOT NULL,
-    traceback TEXT NOT NULL DEFAULT '', curve TEXT, exceeded REAL,
+    traceback TEXT NOT NULL DEFAULT '', curve TEXT, exceeded REAL, reads TEXT NOT NULL DEFAULT '',
     refused INTEGER NOT NULL DEFAULT 0, reusable INTEGER NOT NULL, imported INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (dataset_key, n, seed, estimator_key)
 );

@@ -38,7 +38,7 @@ def recent_digest(path: Path) -> str:
     """As `path_digest`, but a file is read again only if it was touched. A missing one gives ""."""
     if not path.exists():
         return ""
-    return _remembered(path, tuple(map(_stamp, files_of(path) if path.is_dir() else [path])))
+    return _remembered(path, tuple(map(stamp, files_of(path) if path.is_dir() else [path])))
 
 
 @lru_cache
@@ -46,11 +46,12 @@ def _remembered(path: Path, stamps: object) -> str:
     return path_digest(path)
 
 
-def _stamp(file: Path) -> tuple[int, int]:
+def stamp(file: Path) -> tuple[int, int]:
+    """A file's size and the time of its last change."""
     status = file.stat()
     return status.st_size, status.st_mtime_ns
 
 
 def _member_digest(file: Path) -> object:
-    stamp = _stamp(file)
-    return stamp if stamp[0] > LARGEST_READ else path_digest(file)
+    size, date = stamp(file)
+    return (size, date) if size > LARGEST_READ else path_digest(file)

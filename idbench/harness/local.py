@@ -19,6 +19,7 @@ from idbench.harness.messages import Batch, Cell, Limits, Shipment
 
 MOST_JOBS = 1024  # more than the cores of any one machine
 MEMORY_SHARE = 0.8  # of the machine's, for all workers together; the rest is for the system and the run itself
+LEAST_SHARE = 2 << 30  # bytes; many jobs rarely all need their share at once
 CONTAINER_MEMORY = Path("/sys/fs/cgroup/memory.max")
 
 
@@ -40,7 +41,7 @@ class Machine:
             raise InputError(f"The number of jobs must be a whole number from 1 to {MOST_JOBS:,}, not {jobs!r}.")
         jobs, asked = int(jobs), os.environ.get("OMP_NUM_THREADS", "")
         threads = max(1, min(cores // jobs, int(asked) if asked.isdecimal() else cores))
-        return cls(jobs, threads, limits.seconds, limits.memory or int(MEMORY_SHARE * total_memory() / jobs))
+        return cls(jobs, threads, limits.seconds, limits.memory or memory_share(total_memory(), jobs))
 
     def describe(self) -> dict[str, object]:
         return {"jobs": self.jobs, "threads": self.threads, "timeout": self.seconds, "memory": self.memory}
@@ -86,6 +87,12 @@ def split(batches: Sequence[Batch], lanes: int) -> list[Batch]:
         for batch in batches
         for part in range(min(parts, len(batch.methods)))
     ]
+
+
+def memory_share(total: int, jobs: int) -> int:
+    """The default limit on each of these jobs, in bytes."""
+    usable = int(MEMORY_SHARE * total)
+    return max(usable // jobs, min(usable, LEAST_SHARE))
 
 
 def total_memory() -> int:

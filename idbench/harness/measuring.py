@@ -22,14 +22,16 @@ from idbench.harness import imports
 from idbench.harness.digests import path_digest, recent_digest
 from idbench.harness.fingerprints import fingerprint
 from idbench.harness.messages import Batch, Facts, Outcome, Parcel, Shipment
+from idbench.harness.reads import Reads
 from idbench.samples import Sample
+from idbench.truths import Truth
 
 COMPILED_ABOVE = 1500  # points; below, loading the compiled search takes longer than it saves
 LONGEST_MESSAGE = 2000  # characters
 LONGEST_TRACEBACK = 20_000
 
 
-def measure(shipment: Shipment, batch: Batch, clock: Callable[[], float]) -> Iterator[Facts | Outcome]:
+def measure(shipment: Shipment, batch: Batch, clock: Callable[[], float], reads: Reads) -> Iterator[Facts | Outcome]:
     """The sample's facts and then each method's outcome; or only an outcome, if there is no sample."""
     parcel = shipment.sources[batch.source]
     try:
@@ -37,25 +39,32 @@ def measure(shipment: Shipment, batch: Batch, clock: Callable[[], float]) -> Ite
         _seed_globals(source.key, batch.n, batch.seed)
         sample = source.draw(batch.n, batch.seed)
         cloud = sample.cloud()
-        facts = Facts(sample.truth, cloud.ambient if cloud.has_points else math.nan, fingerprint(sample.points))
+        facts = _facts(sample, cloud)
         if cloud.n > COMPILED_ABOVE:
             search.warm_up()
     except BaseException as error:
         yield _failure(error)
         return
-    sample_drifted, checksum = _drifted(parcel), _checksum(cloud)
+    sample_drifted, sample_sources, checksum = _drifted(parcel), parcel.sources, _checksum(cloud)
     seed = (source.key, batch.n, batch.seed) if shipment.seed is None else shipment.seed
     yield facts
     for place in batch.methods:
         parcel = shipment.methods[place]
         try:
             outcome = _timed(_unpacked(parcel.pickled), cloud, seed, sample, clock)
-            outcome = replace(outcome, result=_kept(outcome.result, shipment.keep))
+            inputs = reads.of([*sample_sources, *parcel.sources])
+            outcome = replace(outcome, result=_kept(outcome.result, shipment.keep), reads=inputs)
         except BaseException as error:  # sys.exit() in a plugin is that cell's failure, like any other
             outcome = _failure(error)
         if _checksum(cloud) != checksum:
             cloud = sample.cloud()
         yield replace(outcome, drifted=True) if sample_drifted or _drifted(parcel) else outcome
+
+
+def _facts(sample: Sample, cloud: PointCloud) -> Facts:
+    told = sample.truth
+    truth = Truth(float(told.value), float(told.low), float(told.high), told.kind)
+    return Facts(truth, cloud.ambient if cloud.has_points else math.nan, fingerprint(sample.points))
 
 
 def _timed(method: Any, cloud: PointCloud, seed: object, sample: Sample, clock: Callable[[], float]) -> Outcome:

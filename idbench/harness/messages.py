@@ -44,6 +44,7 @@ class Parcel:
     reusable: bool = True
     installed: Mapping[str, str] = field(default_factory=dict)  # package -> the digest that the key assumes
     files: Mapping[str, str] = field(default_factory=dict)  # data file -> likewise
+    sources: Sequence[str] = ()  # the paths of the user's own modules that it needs
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,7 @@ class Outcome:
     exceeded: float | None = None  # the seconds or bytes that it ran into; a higher limit is worth another try
     refused: bool = False  # it raised InputError
     reusable: bool = True
+    reads: str = ""  # the files that the user's own code read for it
     drifted: bool = False  # the worker's code or data were not those of the plan
 
 

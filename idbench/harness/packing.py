@@ -25,10 +25,11 @@ OWN_PACKAGES = ("idbench", "idbench_plugins", "idbench_datasets")
 
 @dataclass(frozen=True)
 class _Code:
-    """A package or a lone module. `needs` is what it imports, and is empty unless it is the user's own."""
+    """A package or a lone module. Only one of the user's own has `needs` (its imports) and `sources` (its files)."""
 
     digest: str
     needs: frozenset[str] = frozenset()
+    sources: tuple[str, ...] = ()
     installed: bool = True
 
 
@@ -103,6 +104,7 @@ class Packer:
             reusable=state is not None and all(map(self._home, names)),
             installed={name: part.digest for name, part in code.items() if part.installed},
             files=data,
+            sources=[path for part in code.values() for path in part.sources],
         )
 
     def _home(self, name: str) -> tuple[str, Path] | None:
@@ -131,7 +133,8 @@ class Packer:
         wanted = {other for item in modules.items() for other in imports.imported_by(*item) if not _is_neutral(other)}
         homes = filter(None, map(self._home, wanted))
         needs = frozenset(other for other, place in homes if not imports.is_installed(place))
-        return _Code(digest(path_digest(home), *(module.source for module in modules.values())), needs, False)
+        content = digest(path_digest(home), *(module.source for module in modules.values()))
+        return _Code(content, needs, tuple(module.path for module in modules.values()), installed=False)
 
 
 def _is_neutral(module: str) -> bool:

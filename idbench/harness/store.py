@@ -6,17 +6,20 @@ import math
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 from idbench.harness.messages import Batch, Cell
 from idbench.harness.plan import GridRow, Plan
+from idbench.harness.reads import have_changed
 
 # A cell that met a limit is stale under a higher one. So is one without the curve that is now wanted.
 FORGET_STALE = """
 DELETE FROM cells WHERE (
     NOT reusable
+    OR reads != '' AND have_changed(reads)
     OR status != 'ok' AND :retry
     OR status = 'timeout' AND exceeded < :seconds
     OR status = 'crashed' AND exceeded < :memory
@@ -40,6 +43,7 @@ class Store:
         self.connection, self._shipment = connection, plan.shipment
         self._curves = plan.shipment.keep == "curve"
         limits = {"seconds": provenance["timeout"], "memory": provenance["memory"]}
+        connection.create_function("have_changed", 1, cache(have_changed))
         with self._transaction():
             self.run = connection.execute(
                 "INSERT INTO runs (provenance, descriptions) VALUES (?, ?)",
@@ -79,15 +83,16 @@ class Store:
                 "seconds": outcome.seconds,
                 "geometry_seconds": outcome.geometry_seconds,
                 "pointwise_error": outcome.pointwise_error,
-                "truth": float(truth.value),
-                "truth_low": float(truth.low),
-                "truth_high": float(truth.high),
+                "truth": truth.value,
+                "truth_low": truth.low,
+                "truth_high": truth.high,
                 "truth_kind": truth.kind,
                 "ambient": cell.facts.ambient,
                 "sample": cell.facts.fingerprint,
                 "traceback": outcome.traceback,
                 "curve": json.dumps(curve, default=np.ndarray.tolist) if self._curves else None,
                 "exceeded": outcome.exceeded,
+                "reads": outcome.reads,
                 "refused": outcome.refused,
                 "reusable": source.reusable and method.reusable and outcome.reusable and not outcome.drifted,
             }

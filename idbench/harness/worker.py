@@ -41,6 +41,7 @@ def serve() -> None:
     from idbench.harness.imports import SnapshotImporter
     from idbench.harness.measuring import measure
     from idbench.harness.messages import Signal
+    from idbench.harness.reads import Reads
     from idbench.harness.stopwatch import Stopwatch
 
     sending = threading.Lock()
@@ -56,10 +57,11 @@ def serve() -> None:
     stopwatch = Stopwatch(send)
     stopwatch.install()
     meter.clock = stopwatch.now
+    reads = Reads({module.path for module in shipment.modules.values()})
     send(Signal.READY)
     with suppress(EOFError):
         while True:
-            for message in measure(shipment, pickle.load(requests), stopwatch.now):
+            for message in measure(shipment, pickle.load(requests), stopwatch.now, reads):
                 send(message)
 
 

@@ -76,6 +76,12 @@ def test_a_bad_plugin_file_is_explained(tmp_path, source, message):
         Registry([tmp_path / "mine.py"]).methods("mle")
 
 
+def test_a_plugin_file_does_not_displace_a_module_of_its_name(tmp_path):
+    (tmp_path / "numpy.py").write_text(PLUGIN.format(name="mine"))
+    assert Registry([tmp_path / "numpy.py"]).in_files("estimator") == ["mine"]
+    assert sys.modules["numpy"] is np
+
+
 def test_an_object_with_fit_is_an_estimator_and_is_left_unfitted():
     class Columns:
         def fit(self, points):

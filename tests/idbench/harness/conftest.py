@@ -2,6 +2,7 @@ import subprocess
 import sys
 import textwrap
 import time
+from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -45,7 +46,7 @@ class Trial:
 
     def __init__(self, folder):
         self.folder, self.out, self.started = folder, folder / "out", []
-        self.plugin = self.write("code/plugin.py", PLUGIN)
+        self.plugin = self.write("code/trial_plugin.py", PLUGIN)
         self.grid = {"estimators": ["steady", "gated", "twonn"], "datasets": "sphere:d=2,3", "n": 100, "seeds": 2}
 
     def write(self, name, text):
@@ -103,26 +104,28 @@ class Trial:
         output, errors = process.communicate(timeout=PATIENCE)
         return process.returncode, output, errors
 
+    def close(self):
+        for process in self.started:
+            process.kill()
+            process.communicate()
+        sys.path[:] = [entry for entry in sys.path if not entry.startswith(str(self.folder))]
+        for name, module in list(sys.modules.items()):
+            if str(vars(module).get("__file__")).startswith(str(self.folder)):
+                del sys.modules[name]
+
 
 @pytest.fixture
 def trial(tmp_path, monkeypatch):
     monkeypatch.setenv("TRIAL_FOLDER", str(tmp_path))
-    monkeypatch.setattr(sys, "path", list(sys.path))
-    trial = Trial(tmp_path)
-    yield trial
-    for process in trial.started:
-        process.kill()
-        process.communicate()
-    for name, module in list(sys.modules.items()):
-        if str(vars(module).get("__file__")).startswith(str(tmp_path)):
-            del sys.modules[name]
+    with closing(Trial(tmp_path)) as trial:
+        yield trial
 
 
 @pytest.fixture(scope="session")
 def undisturbed(tmp_path_factory):
     """The estimates of a trial's grid when nothing goes wrong."""
     trial = Trial(tmp_path_factory.mktemp("undisturbed"))
-    with pytest.MonkeyPatch.context() as patch:
+    with closing(trial), pytest.MonkeyPatch.context() as patch:
         patch.setenv("TRIAL_FOLDER", str(trial.folder))
         frame = trial.run(out=None).frame
     assert list(frame["status"]) == ["ok"] * 12

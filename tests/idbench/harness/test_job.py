@@ -130,6 +130,22 @@ def test_importing_and_compiling_count_neither_as_time_nor_against_the_limit(tri
     assert row["seconds"] < 2
 
 
+def test_a_plugin_may_start_processes_of_its_own(trial):
+    source = """
+        import multiprocessing, idbench
+
+        def double(value):
+            return 2 * value
+
+        @idbench.estimator
+        def pooled(cloud, how):
+            with multiprocessing.get_context(how).Pool(1) as pool:
+                return pool.apply(double, [cloud.ambient])
+    """
+    plugin = trial.write("code/pooled.py", source)
+    assert list(idbench.run(estimators="pooled:how=fork,spawn", plugins=plugin, **SAMPLE).frame["estimate"]) == [6, 6]
+
+
 def test_a_memory_limit_that_nothing_fits_into_is_bad_input():
     with pytest.raises(idbench.InputError, match=r"No worker could start.*memory limit"):
         idbench.run(estimators="mle", memory="1MB", **SAMPLE)

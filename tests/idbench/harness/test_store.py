@@ -81,6 +81,37 @@ def test_changing_a_data_file_recomputes_its_cells(trial, through_a_plugin):
         assert results.frame[["n", "seed", "estimate"]].to_numpy().tolist() == [[50, 0, columns]]  # whole, and once
 
 
+def test_a_file_that_a_plugin_reads_is_an_input_and_one_that_it_writes_is_not(trial):
+    source = """
+        import pathlib, numpy, idbench
+        here = pathlib.Path(__file__).parent
+        WEIGHT = numpy.loadtxt(here / "weight.txt")
+
+        @idbench.estimator
+        def weighted(cloud):
+            (here / "count").write_text((here / "count").read_text() + "|")
+            return WEIGHT
+
+        @idbench.dataset
+        def wide(n, rng):
+            return rng.random((n, int((here / "columns.txt").read_text())))
+    """
+
+    def run():
+        results = trial.run(estimators=["weighted", "ambient"], datasets=["wide", "circle"], plugins=plugin, seeds=1)
+        return computed(results), list(results.frame["estimate"])
+
+    plugin = trial.write("code/weighted.py", source)
+    for name, text in {"weight.txt": "1", "columns.txt": "3", "count": ""}.items():
+        trial.write(f"code/{name}", text)
+    assert run() == (4, [1, 3, 1, 2])
+    assert run() == (0, [1, 3, 1, 2])
+    trial.write("code/weight.txt", "5")
+    assert run() == (3, [5, 3, 5, 2])  # all that the plugin has a part in
+    trial.write("code/columns.txt", "4")
+    assert run()[1] == [5, 4, 5, 2]
+
+
 def test_a_data_file_changed_during_a_run_taints_the_later_cells(trial):
     file = trial.folder / "points.npy"
     np.save(file, np.random.default_rng(0).random((50, 2)))
