@@ -12,7 +12,7 @@ from matplotlib.colors import BoundaryNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from idbench.report.figures.panels import CHARACTER, MOST_SHOWN, Drawing, legend, lines, panels, shown
+from idbench.report.figures.panels import CHARACTER, MOST_SHOWN, Drawing, legend, lines, panel_note, panels, shown
 from idbench.report.figures.style import COLUMN, GUIDE, INK, PAGE, label, logarithmic, look, new_figure
 from idbench.scoring import labels
 from idbench.scoring.grid import Grid, mean
@@ -78,6 +78,8 @@ def _estimates(grid: Grid, cases: pd.DataFrame, n: int) -> Figure:
         for index, (kind, own) in enumerate(series.items()):
             x, y = own["truth"].to_numpy(), values[row, own.index]
             off, style = (y < low) | (y > high), look(index) | {"markersize": 2.8, "linewidth": 0.7 * bool(kind)}
+            if not kind and len(series) > 1:
+                style |= {"color": "0.4", "marker": "D", "markersize": 2.2, "zorder": 1.9}
             key[names[index]] = axes.plot(x, np.where(off, np.nan, y), **style)[0]
             for edge, outside, marker in ((low, y < low, 7), (high, y > high, 6)):  # matplotlib's carets
                 if outside.any():
@@ -118,7 +120,7 @@ def bias(grid: Grid) -> Iterator[Drawing]:
         "Relative bias against the true dimension as a multiple of the limit (dotted), averaged over the cases in "
         "each half octave. The band is ±10 %. A bias above 100 % is off the scale."
     )
-    yield Drawing("bias", caption, draw)
+    yield Drawing("bias", caption + panel_note(len(grid.estimators)), draw)
 
 
 def heat_map(grid: Grid) -> Iterator[Drawing]:

@@ -20,7 +20,7 @@ MOST_IN_COLUMN = 12
 LOG_SPAN = 15  # errors that differ by more than this factor get a logarithmic axis
 LEAST_ERROR = 0.1  # in %; where a logarithmic axis ends, since an error can be 0
 CHARACTER, LINE = 0.062, 0.135  # inches of 7-point text
-LEFT, BOTTOM, GAP = 0.55, 0.42, 0.09  # inches for the axes' labels, and between panels
+LEFT, BOTTOM, GAP = 0.5, 0.42, 0.11  # inches for the axes' labels, and between panels
 
 
 @dataclass(frozen=True)
@@ -101,6 +101,10 @@ def error_axis(axes: Axes, errors: Floats, most: int = 7) -> None:
     else:
         axes.set_ylim(0, 1.08 * np.nanmax(errors, initial=1))
         axes.yaxis.set_major_locator(MaxNLocator(most - 1, steps=[1, 2, 5, 10]))
+
+
+def panel_note(count: int) -> str:
+    return " The panels are in the leaderboard's order, with the other estimators in gray." * (count > len(COLORS))
 
 
 def lines(

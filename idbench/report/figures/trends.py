@@ -32,10 +32,13 @@ def _trend(grid: Grid, sweep: sweeps.Sweep, name: str, x_label: str, is_log: boo
             axes.set_xlim(x[0] / 1.3, x[-1] * 1.3)
         else:
             axes.xaxis.set_major_locator(MaxNLocator(ticks - 1, steps=[1, 2, 5, 10]))
+            axes.xaxis.set_major_formatter("{x:g}")
+            axes.margins(x=0.08)
 
     names = [grid.estimators[row] for row in rows]
     sets = counted(grid.cases["dataset"][next(iter(sweep.values()))].nunique(), "data set")
     caption = f"Mean error, with failures charged, on the same {sets} at each {x_label[0].lower()}{x_label[1:]}."
+    caption += panels.panel_note(len(rows))
     draw = partial(panels.lines, names, x, panels.floored(errors), x_label, "Error (%)", frame)
     yield Drawing(name, caption + panels.floor_note(errors), draw)
 

@@ -8,7 +8,7 @@ SYMBOLS = {c: f"\\{c}" for c in "&%$#_"} | {
     "\\": r"\textbackslash{}", "{": r"\textbraceleft{}", "}": r"\textbraceright{}", "~": r"\textasciitilde{}",
     "^": r"\textasciicircum{}", "|": r"\textbar{}", "<": r"\textless{}", ">": r"\textgreater{}", '"': "''",
     "[": "{[}", "]": "{]}", "*": "{*}", "`": "{`}", "–": "--", "—": "---", "−": "$-$", "±": r"$\pm$", "×": r"$\times$",
-    "≥": r"$\geq$", "≤": r"$\leq$", "·": r"$\cdot$", "†": r"$\dagger$", "‡": r"$\ddagger$", "§": r"\S{}",
+    "≥": r"$\geq$", "≤": r"$\leq$", "·": r"$\cdot$", "†": r"$\dagger$", "‡": r"$\ddagger$", "§": r"$\mathsection$",
     "‘": "{`}", "’": "'", "“": "``", "”": "''", "ß": r"{\ss}", "ø": r"{\o}", "Ø": r"{\O}", "ł": r"{\l}", "Ł": r"{\L}",
     "æ": r"{\ae}", "ı": r"{\i}",
 }  # fmt: skip
