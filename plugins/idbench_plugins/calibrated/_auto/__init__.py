@@ -1,0 +1,1 @@
+"""The parts of `auto`: cleaning, evidence, and the model that weighs it."""

@@ -1,0 +1,45 @@
+"""Columns in different units, and how to tell them from a thin layer of noise."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+import idbench
+from idbench.geometry.cautions import UNEQUAL_SCALES
+from idbench_plugins.local._span import with_points
+
+VISIBLE = 10  # a column within this factor of the widest takes part in distances
+MOST_VISIBLE = 20  # more columns of one scale, as in pictures, are in one unit whatever the rest do
+CONSTANT = 1e-13  # of a column's own magnitude; less spread than this is rounding
+ALIKE = 1.25  # the ratio of two spreads that noise of one strength could give
+MOST_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Rescaling:
+    """The cloud with standardized columns. It is ambiguous if the narrow ones could as well be noise."""
+
+    cloud: idbench.PointCloud
+    is_ambiguous: bool
+    widest: str  # the columns that dominate, in words
+
+
+def rescaling(cloud: idbench.PointCloud) -> Rescaling | None:
+    """Standardize the columns if a few dwarf the rest. Doing so always would blow noise up into dimensions."""
+    offsets = cloud.points - cloud.points[0]
+    spreads = offsets.std(0)
+    # A column that is 0 but for rounding has no magnitude of its own to be compared with.
+    varying = np.flatnonzero(spreads > CONSTANT * np.maximum(np.abs(cloud.points[0]), 0.01 * spreads.max()))
+    if len(varying) < 2:
+        return None
+    ascending = np.sort(spreads[varying])
+    visible = varying[spreads[varying] * VISIBLE > ascending[-1]]
+    if ascending[-1] < UNEQUAL_SCALES * np.quantile(ascending, 0.25, method="lower") or len(visible) > MOST_VISIBLE:
+        return None
+    # Noise leaves one level below the signal. Units leave many, with no two alike at the bottom.
+    hidden = ascending[ascending * VISIBLE <= ascending[-1]]
+    floor = hidden[: max(2, len(hidden) // 2)]
+    is_ambiguous = floor[-1] < floor[0] * (ALIKE + 4 / np.sqrt(cloud.n))
+    names = ", ".join(map(str, visible[:MOST_NAMED])) + (", ..." if len(visible) > MOST_NAMED else "")
+    widest = f"{'column' if len(visible) == 1 else 'columns'} {names} (counting from 0)"
+    return Rescaling(with_points(cloud, offsets[:, varying] / spreads[varying]), bool(is_ambiguous), widest)

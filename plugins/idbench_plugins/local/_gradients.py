@@ -1,0 +1,97 @@
+"""How firmly a Gaussian process that vanishes on the data has its gradient pinned, direction by direction.
+
+A *strength* is the log of explained over unexplained variance of the gradient along one direction. Each function
+returns one row of strengths for each query, largest first. Tangent directions come first, then a gap, then the normals.
+"""
+
+import numpy as np
+import scipy
+
+from idbench.arrays import Floats, Integers
+
+WEAKEST, STRONGEST = 1e-5, 1 - 1e-13  # explained shares beyond these are rounding error
+MOST_AXES = 128
+ROWS_AT_ONCE = 64  # a block of the kernel this tall stays in the cache
+MOST_POINTS, POINTS_PER_AXIS = 2000, 250  # the factorization is cubic, and few axes need few points
+SOLVED_COLUMNS = 480  # queries times axes; the solves then cost about as much as the factorization
+FEWEST_QUERIES, MOST_QUERIES = 6, 24
+# Bandwidths are squared, in units of the mean squared distance from the center of the set or the patch.
+WIDE_BANDWIDTH, WIDE_NUGGET = 15.0, 1e-10
+NARROW_NUGGET = 1e-2
+PATCH_BANDWIDTH, PATCH_NUGGET = 4.0, 1e-5
+
+
+class Process:
+    """A Gaussian process with a Gaussian kernel, conditioned to vanish at `points` but for a nugget."""
+
+    def __init__(self, points: Floats, bandwidth: float, nugget: float) -> None:
+        self.points = (points - points.mean(0)) / np.sqrt(bandwidth)
+        n, halves = len(points), (self.points**2).sum(1, keepdims=True) / 2
+        # One product of these two gives minus half the squared distances.
+        self._left = np.hstack([self.points, -halves, np.ones((n, 1))])
+        self._right = np.hstack([self.points, np.ones((n, 1)), -halves])
+        # Single precision is twice as fast, and a large nugget hides its rounding.
+        kernel = np.zeros((n, n), np.float32 if nugget >= NARROW_NUGGET else np.float64)
+        for top in range(0, n, ROWS_AT_ONCE):  # the factorization reads one triangle only
+            exponents = self._left[top : top + ROWS_AT_ONCE] @ self._right[top:].T
+            kernel[top : top + ROWS_AT_ONCE, top:] = _exp(exponents.astype(kernel.dtype, copy=False))
+        np.fill_diagonal(kernel, 1 + nugget)
+        self.factor, _ = scipy.linalg.cho_factor(kernel.T, lower=True, overwrite_a=True, check_finite=False)
+
+    def strengths(self, queries: Integers) -> Floats:
+        """The spectrum of the gradient at each of these points."""
+        n, axes = self.points.shape
+        # The covariance of the gradient at a query with the value at each point. Its prior covariance is the identity.
+        cross = np.ascontiguousarray(self.points.T) - self.points[queries, :, None]
+        cross *= _exp(self._left[queries] @ self._right.T)[:, None]
+        columns = cross.reshape(-1, n).astype(self.factor.dtype, copy=False).T
+        solved = scipy.linalg.solve_triangular(self.factor, columns, lower=True, overwrite_b=True, check_finite=False)
+        roots = solved.T.reshape(len(queries), axes, n).astype(float, copy=False)
+        explained = np.clip(squared_singular_values(roots), WEAKEST, STRONGEST)
+        return np.log(explained / (1 - explained))
+
+    def surprises(self) -> Floats:
+        """The log variance of the value at each point, given those before it. It falls faster in lower dimension."""
+        return 2 * np.log(self.factor.diagonal().astype(float))
+
+
+def _exp(exponents: Floats) -> Floats:
+    """In place. Values far below rounding are raised, because their products would be slow denormals."""
+    least = 1.25 * np.log(np.finfo(exponents.dtype).eps)
+    return np.exp(np.clip(exponents, least, 0, out=exponents), out=exponents)
+
+
+def squared_singular_values(matrices: Floats) -> Floats:
+    """Those of each matrix in a stack, largest first, from the smaller of its two Gram matrices."""
+    short = matrices if matrices.shape[1] <= matrices.shape[2] else matrices.mT
+    return np.linalg.eigvalsh(short @ short.mT)[:, ::-1]
+
+
+def global_sample(points: Floats, reach: Floats, most: int = MOST_POINTS) -> tuple[Floats, Integers]:
+    """The leading rows and axes that a global process can afford, and queries in their denser half.
+
+    The rows must be in random order. `reach` is the distance from each to a fixed one of its neighbors.
+    """
+    points = points[: min(most, POINTS_PER_AXIS * points.shape[1]), :MOST_AXES]
+    count = int(np.clip(SOLVED_COLUMNS // points.shape[1], FEWEST_QUERIES, MOST_QUERIES))
+    by_density = np.argsort(reach[: len(points)], kind="stable")
+    return points, by_density[np.linspace(0, len(by_density) // 2, count).astype(int)]
+
+
+def wide_process(points: Floats, nugget: float = WIDE_NUGGET) -> Process:
+    """A kernel much wider than the set. It acts as polynomials of the highest degree that the points can fix."""
+    return Process(points, WIDE_BANDWIDTH * points.var(0).sum(), nugget)
+
+
+def narrow_process(points: Floats, reach: Floats) -> Process:
+    """A kernel as wide as a neighborhood, which follows folds that no polynomial of low degree does."""
+    return Process(points, max(2 * float(np.median(reach)) ** 2, 1e-8 * points.var(0).sum()), NARROW_NUGGET)
+
+
+def patch_strengths(points: Floats, centers: Integers, neighbors: Integers) -> Floats:
+    """The spectrum at each center, from a process on its neighbors alone, scaled to the size of that patch."""
+    first, rows = np.zeros(1, int), []
+    for patch in points[np.column_stack([centers, neighbors])][..., :MOST_AXES]:
+        size = max(patch.var(0).sum(), np.finfo(float).tiny)
+        rows.append(Process(patch, PATCH_BANDWIDTH * size, PATCH_NUGGET).strengths(first))
+    return np.vstack(rows)

@@ -1,0 +1,272 @@
+"""Families of random manifolds. Each takes a generator, n and the dimension d, and returns n points.
+
+None is a benchmark's set or uses its formula, but for the plain cube, ball and Gaussian.
+"""
+
+import itertools
+
+import numpy as np
+
+from idbench.arrays import Floats
+
+Rng = np.random.Generator
+
+
+def between(rng: Rng, low: float, high: float) -> float:
+    """A number whose logarithm is uniform."""
+    return float(np.exp(rng.uniform(np.log(low), np.log(high))))
+
+
+def standardized(points: Floats) -> Floats:
+    """Centered, with a mean variance of 1 in each column."""
+    centered = points - points.mean(0)
+    return centered / np.sqrt(centered.var(0).mean())
+
+
+def frame(rng: Rng, rows: int, columns: int) -> Floats:
+    """A random matrix with orthonormal rows, or orthonormal columns if those are fewer."""
+    tall = np.linalg.qr(rng.normal(size=(max(rows, columns), min(rows, columns))))[0]
+    return tall.T if rows <= columns else tall
+
+
+def _directions(rng: Rng, n: int, size: int) -> Floats:
+    points = rng.normal(size=(n, size))
+    return points / np.linalg.norm(points, axis=1, keepdims=True)
+
+
+def _ball(rng: Rng, n: int, d: int) -> Floats:
+    return _directions(rng, n, d) * rng.random((n, 1)) ** (1 / d)
+
+
+def _width(rng: Rng, d: int) -> int:
+    return min(d + int(between(rng, 1, 6 * d + 30) if rng.random() < 0.4 else between(rng, d, 4 * d + 12)), 260)
+
+
+def _parts(rng: Rng, total: int, largest: int) -> list[int]:
+    parts: list[int] = []
+    while sum(parts) < total:
+        parts.append(min(int(rng.integers(1, largest + 1)), total - sum(parts)))
+    return parts
+
+
+def solid(rng: Rng, n: int, d: int) -> Floats:
+    """A flat body: even, bell-shaped, skewed, heavy-tailed, clustered, or sampled on a grid."""
+    kind = rng.choice(8, p=[0.38, 0.1, 0.17, 0.04, 0.15, 0.06, 0.06, 0.04])
+    if kind == 1:
+        points = _ball(rng, n, d)
+    elif kind == 2:
+        points = rng.normal(size=(n, d))
+    elif kind == 3:
+        points = rng.dirichlet(np.full(d + 1, between(rng, 0.6, 3)), n) @ np.linalg.svd(np.ones((1, d + 1)))[2][1:].T
+    elif kind == 4:
+        points = rng.beta(between(rng, 0.4, 6), between(rng, 0.4, 6), (n, d))
+    elif kind == 5:
+        tails = rng.chisquare(freedom := between(rng, 3, 12), (n, rng.choice([1, d]))) / freedom
+        points = rng.normal(size=(n, d)) / np.sqrt(tails) if rng.random() < 0.6 else rng.exponential(size=(n, d))
+    elif kind == 6:
+        member = rng.integers(count := rng.integers(2, 12), size=n)
+        points = rng.normal(size=(n, d)) * rng.uniform(0.3, 1, (count, 1))[member]
+        points += between(rng, 0.5, 4) * rng.normal(size=(count, d))[member]
+    elif kind == 7 and 4**d <= n:
+        side = int(np.ceil(n ** (1 / d)))
+        points = np.column_stack(np.unravel_index(np.arange(n), (side,) * d)) * rng.uniform(1, rng.choice([1, 2]), d)
+    else:
+        points = rng.random((n, d))
+    return standardized(points)
+
+
+def shell(rng: Rng, n: int, d: int) -> Floats:
+    """The boundary of a body: a p-norm ball, a bumpy ball, a random polytope, a simplex, or a product of balls."""
+    kind, rays = rng.integers(5), _directions(rng, n, d + 1)
+    if kind == 0:
+        p = between(rng, 1, 8)
+        rays = rng.gamma(1 / p, size=rays.shape) ** (1 / p) * np.sign(rays)
+        gauge = np.linalg.norm(rays, p, axis=1)
+    elif kind == 1:
+        bumps = np.sin(rays @ rng.normal(size=(d + 1, 4)) * between(rng, 0.5, 3) + rng.uniform(0, 7, 4)).mean(1)
+        gauge = np.exp(between(rng, 0.01, 0.6) * bumps)
+    elif kind == 2:
+        gauge = np.abs(rays @ _directions(rng, int(between(rng, 1.5, 4) * (d + 1)), d + 1).T).max(1)
+    elif kind == 3:
+        weights = rng.exponential(size=(n, d + 2))
+        weights[np.arange(n), rng.integers(d + 2, size=n)] = 0
+        return standardized(weights / weights.sum(1, keepdims=True))
+    else:
+        balls = [_ball(rng, n, size) for size in (2, *_parts(rng, d - 1, rng.integers(1, 4)))]
+        rays, gauge = np.hstack(balls), np.max([np.linalg.norm(ball, axis=1) for ball in balls], axis=0)
+    return standardized(rays / gauge[:, None])
+
+
+def _base(rng: Rng, n: int, d: int) -> Floats:
+    kind = rng.random()
+    if kind < 0.75:
+        return solid(rng, n, d)
+    if kind < 0.85:
+        return shell(rng, n, d)
+    parts = _parts(rng, d, rng.choice([1, 1, 2, 4, d]))
+    return standardized(np.hstack([_directions(rng, n, part + 1) for part in parts]))
+
+
+def waves(rng: Rng, points: Floats, count: int, frequency: float) -> Floats:
+    """Sines along random directions, with `frequency` radians to a standard deviation."""
+    phases = points @ _directions(rng, count, points.shape[1]).T * frequency
+    return np.sin(phases + rng.uniform(0, 2 * np.pi, count))
+
+
+def sines(rng: Rng, n: int, d: int) -> Floats:
+    """Random sines of a base, alone, beside it or added to it."""
+    base = _base(rng, n, d)
+    size, frequency, kind = base.shape[1], between(rng, 0.3, 2.5), rng.integers(3)
+    width = max(_width(rng, size), size + 1)
+    if kind == 0:
+        return waves(rng, base, width, frequency)
+    if kind == 1:
+        return np.hstack([base, between(rng, 0.2, 2.5) * waves(rng, base, width - size, frequency)])
+    bend = between(rng, 0.2, 2) * np.sqrt(size / width)
+    return base @ frame(rng, size, width) + bend * waves(rng, base, width, frequency)
+
+
+def network(rng: Rng, n: int, d: int) -> Floats:
+    """A base sent through a random neural network."""
+    points = _base(rng, n, d)
+    size, gain = points.shape[1], between(rng, 0.5, 2.2)
+    activations = (np.tanh, np.tanh, np.sin, lambda x: np.logaddexp(0, 2 * x), lambda x: np.maximum(x, 0.1 * x))
+    activation, width = activations[rng.integers(5)], max(_width(rng, size), size + 1)
+    hidden = min(max(width, int(between(rng, 2 * size, 4 * size + 60))), 300) if rng.random() < 0.7 else width
+    for _ in range(rng.integers(1, 4)):
+        weights = rng.normal(size=(points.shape[1], hidden)) * gain / np.sqrt(points.shape[1])
+        points = standardized(activation(points @ weights + rng.normal(size=hidden) * 0.4))
+    return points if hidden == width else points @ frame(rng, hidden, width)
+
+
+def polynomial(rng: Rng, n: int, d: int) -> Floats:
+    """The graph of random polynomials over a base, or products of its coordinates alone."""
+    base = _base(rng, n, d)
+    size = base.shape[1]
+    count, terms = max(_width(rng, size) - size, 1), rng.choice([1, 1, 3, 8])
+    is_sparse, degree = rng.random() < 0.5, rng.choice([2, 2, 3])
+
+    def factor() -> Floats:
+        if is_sparse:
+            return base[:, rng.integers(size, size=count)]
+        return base @ _directions(rng, count, size).T + 0.3 * rng.normal(size=count)
+
+    values = sum(np.prod([factor() for _ in range(degree)], axis=0) for _ in range(terms))
+    if count > 2 * size and not is_sparse and rng.random() < 0.4:
+        return np.asarray(values)
+    return np.hstack([base, between(rng, 0.15, 2) * standardized(values + 1e-3 * base[:, :1])])
+
+
+def coupled(rng: Rng, n: int, d: int) -> Floats:
+    """Every column is a wavy function of one to three coordinates, so the set curves hard but has structure."""
+    base = solid(rng, n, d)
+    count, frequency = max(_width(rng, d), int(1.5 * d) + 1), between(rng, 0.5, 2.5)
+    own = base[:, np.arange(count) % d]
+    phase = rng.uniform(0, 2 * np.pi, count) if rng.random() < 0.5 else np.arange(count) // d * rng.uniform(1, 2)
+    columns = np.sin(frequency * rng.uniform(0.7, 1.3, d)[np.arange(count) % d] * own + phase)
+    for _ in range(rng.integers(3)):
+        other = base[:, rng.integers(d, size=count) if rng.random() < 0.5 else rng.permutation(d)[np.arange(count) % d]]
+        if rng.random() < 0.7:
+            columns = columns * (1 + between(rng, 0.2, 1.2) * np.tanh(other * rng.uniform(0.4, 1)))
+        else:
+            columns = columns + between(rng, 0.2, 1) * np.sin(frequency * other + rng.uniform(0, 7, count))
+    return columns
+
+
+def coil(rng: Rng, n: int, d: int) -> Floats:
+    """A long curve of random epicycles whose turns nearly touch, or a sheet or body swept along one."""
+    size = d + int(between(rng, 1, 4)) + (d == 1 and rng.random() < 0.7)
+    along = rng.random((n, 1)) ** rng.choice([1, 1, between(rng, 0.5, 2)])
+    turns = between(rng, 0.7, float(np.clip(n ** (1 / d) / 4, 1.5, 30)))
+
+    def curve(fastest: float) -> Floats:
+        path = along * rng.normal(size=size) * between(rng, 0.05, 3)
+        for place, speed in enumerate([fastest, *rng.uniform(0.1, 1, rng.integers(3)) * fastest]):
+            angle = 2 * np.pi * speed * along + rng.uniform(0, 7)
+            radius = (between(rng, 0.2, 2) if place else 1) * (1 + rng.choice([0, rng.uniform(-0.9, 3)]) * along)
+            path = path + radius * np.hstack([np.cos(angle), np.sin(angle)]) @ frame(rng, 2, size)
+        return path
+
+    points, twist = curve(turns), rng.choice([0, between(rng, 0.1, 2)])
+    for direction in frame(rng, d - 1, size) if d > 1 else ():
+        points = points + between(rng, 0.3, 3) * rng.uniform(-1, 1, (n, 1)) * (direction + twist * curve(turns) / 2)
+    return points
+
+
+def bumps(rng: Rng, n: int, d: int) -> Floats:
+    """Many local or saturating detectors of a base, as pixels and neurons are. The spectrum has a long tail."""
+    base = _base(rng, n, d)
+    size, count = base.shape[1], max(int(between(rng, 30, 300)), 3 * base.shape[1])
+    if rng.random() < 0.5:
+        sharpness = between(rng, 0.7, 6)
+        edges = base @ _directions(rng, count, size).T + rng.normal(size=count)
+        values = np.tanh(sharpness * edges) if rng.random() < 0.6 else np.exp(-((sharpness * edges / 2) ** 2))
+    else:
+        seen = rng.random((count, size)) < max(2.5 / size, rng.choice([0, 1]))
+        seen[np.arange(count), np.arange(count) % size] = True
+        centers = base[rng.integers(n, size=count)] + 0.3 * rng.normal(size=(count, size))
+        squares = base**2 @ seen.T - 2 * base @ (centers * seen).T + (centers**2 * seen).sum(1)
+        values = np.exp(-squares / seen.sum(1) / between(rng, 0.2, 3))
+    return values * np.exp(rng.choice([0, 0.7]) * rng.normal(size=count))
+
+
+def product(rng: Rng, n: int, d: int) -> Floats:
+    """A product of smaller manifolds."""
+    families = (solid, shell, shell, coil, coupled, sines, polynomial)
+    parts, same = _parts(rng, d, rng.choice([1, 2, 3, max(d // 2, 1)])), rng.integers(len(families))
+    is_alike, unevenness, factors = rng.random() < 0.5, rng.choice([0, 0.3]), []
+    for part in parts:
+        family = families[same if is_alike else rng.integers(len(families))]
+        # A coil's turns are chosen for n points, and a product leaves far fewer to each factor.
+        factor = standardized((coupled if family is coil and d > 4 else family)(rng, n, part))
+        axes = np.linalg.svd(factor[:200], full_matrices=False)[2][: 2 * part + rng.integers(2)]
+        factor = standardized(factor @ axes.T) * np.sqrt(part / len(axes)) * np.exp(unevenness * rng.normal())
+        factors.append(rng.permutation(factor))
+    return np.hstack(factors)
+
+
+def union(rng: Rng, n: int, d: int) -> Floats:
+    """Several pieces of one dimension, apart or crossing."""
+    count = min(int(between(rng, 2, 11)), max(n // (5 * d + 10), 1))
+    sizes = np.diff(np.linspace(0, n, count + 1).astype(int))
+    pieces = [standardized((solid, shell, sines, network)[rng.integers(4)](rng, size, d)) for size in sizes]
+    width, apart = max(piece.shape[1] for piece in pieces) + rng.integers(d + 2), between(rng, 0.1, 3)
+    placed = [piece @ frame(rng, piece.shape[1], width) / np.sqrt(piece.shape[1]) for piece in pieces]
+    return np.vstack([piece * rng.uniform(0.6, 1.4) + apart * _directions(rng, 1, width) for piece in placed])
+
+
+def matrices(rng: Rng, n: int, d: int) -> tuple[Floats, int]:
+    """Orthonormal frames, projections or matrices of low rank, with the nearest dimension that they come in."""
+    choices = [
+        (kind, rows, k, dimension)
+        for rows, k in itertools.product(range(3, 11), range(1, 5))
+        for kind, dimension in enumerate([rows * k - k * (k + 1) // 2, k * (rows - k), k * (2 * rows - k)])
+        if k < rows
+    ]
+    kind, rows, k, d = min(choices, key=lambda choice: abs(choice[3] - d) + 2 * rng.random())
+    drawn = rng.normal(size=(n, rows, k))
+    frames, triangle = np.linalg.qr(drawn)
+    frames = frames * np.sign(np.einsum("nii->ni", triangle))[:, None]
+    return (frames, frames @ frames.mT, drawn @ rng.normal(size=(n, k, rows)))[kind].reshape(n, -1), d
+
+
+def fractal(rng: Rng, n: int) -> tuple[Floats, float]:
+    """A random self-similar measure on the cells of a grid, perhaps times a segment, and its information dimension."""
+    size = int(rng.choice([1, 2, 2, 2, 3, 3, 4]))
+    side = int(rng.integers(3 if size == 1 else 2, 6 if size < 3 else 4))
+    count = int(np.clip(round(side ** rng.uniform(max(0.45, size - 1.6), size)), 2, side**size - 1))
+    cells = np.column_stack(np.unravel_index(rng.choice(side**size, count, replace=False), (side,) * size))
+    # Shrinking the copies a little keeps them apart, and keeps any draw from being a textbook set.
+    ratios = rng.uniform(rng.choice([0.7, 0.9, 0.98]), 1, count) / side
+    weights = ratios ** (np.log(count) / np.log(side)) * np.exp(rng.choice([0, 0, 0.4]) * rng.normal(size=count))
+    weights /= weights.sum()
+    turns = np.array([np.eye(size)[rng.permutation(size)] * rng.choice([-1, 1], size) for _ in range(count)])
+    is_turned, points = rng.random() < 0.5, rng.uniform(-0.5, 0.5, (n, size))
+    for chosen in rng.choice(count, (24, n), p=weights):
+        points = np.einsum("nij,nj->ni", turns[chosen], points) if is_turned else points
+        points = points * ratios[chosen, None] + (cells[chosen] + 0.5) / side - 0.5
+    dimension = float(weights @ np.log(weights) / (weights @ np.log(ratios)))
+    if size < 3 and rng.random() < (0.5 if size == 1 else 0.15):
+        stretched = points * between(rng, 0.2, 1)
+        return np.column_stack([stretched, rng.random(n)]), dimension + 1
+    return points, dimension
