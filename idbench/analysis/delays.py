@@ -29,13 +29,17 @@ class Reconstruction:
     def length_needed(self, m: int) -> int:
         return (m - 1) * self.delay + self.theiler + FEWEST_VECTORS
 
-    def cloud(self, series: Floats, m: int) -> PointCloud:
-        """The states (x_t, x_t+τ, ..., x_t+(m−1)τ) that touch no gap; of a long series, evenly spaced ones."""
-        if len(series) < self.length_needed(m):
+    def require(self, length: int, m: int) -> None:
+        """Refuse an embedding that a series of this length cannot fill."""
+        if length < self.length_needed(m):
             raise InputError(
                 f"An embedding of dimension {m:,} with delay {self.delay:,} and a Theiler window of {self.theiler:,}"
-                f" needs at least {self.length_needed(m):,} values, and there are {len(series):,}."
+                f" needs at least {self.length_needed(m):,} values, and there are {length:,}."
             )
+
+    def cloud(self, series: Floats, m: int) -> PointCloud:
+        """The states (x_t, x_t+τ, ..., x_t+(m−1)τ) that touch no gap; of a long series, evenly spaced ones."""
+        self.require(len(series), m)
         windows = np.lib.stride_tricks.sliding_window_view(series, (m - 1) * self.delay + 1, axis=0)
         stride = math.ceil(len(windows) / MOST_VECTORS)
         windows = windows[::stride, :, :: self.delay]

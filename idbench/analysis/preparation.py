@@ -45,7 +45,8 @@ class Preparation:
             return cloud, list(cloud.notes)
         note = (
             f"The rows look like a trajectory in time order, so those within {window:,} rows of each other were not"
-            " taken as neighbors (a Theiler window). A window of 0 turns this off."
+            " taken as neighbors (a Theiler window). A window of 0 turns this off. Methods that read only the"
+            " nearest few neighbors, such as twonn, can still run high on a densely sampled path."
         )
         return build(data, window), [*cloud.notes, note]
 
@@ -58,13 +59,6 @@ def standardized(matrix: Floats) -> Floats:
     spread = np.nanstd(scaled, axis=0)
     scaled /= np.where(spread > 4 * np.finfo(float).eps, spread, np.inf)
     return np.asarray(scaled)
-
-
-def looks_like_distances(matrix: Floats) -> bool:
-    """Whether a matrix is square and symmetric, with zeros on its diagonal and mostly positive values elsewhere."""
-    if matrix.shape != matrix.T.shape or matrix.diagonal().any() or matrix.min() < 0:
-        return False
-    return bool(np.mean(matrix > 0) > 0.5 and np.allclose(matrix, matrix.T, checks.SYMMETRY_TOLERANCE, 0))
 
 
 def _directions(matrix: Floats) -> Floats:

@@ -10,6 +10,7 @@ PROBES = 96
 SMALL_STEP = 0.5  # of the usual distance; rows further from their successors are not each other's neighbors anyway
 FORGOTTEN = 0.75  # of the usual distance: an autocorrelation of about 1/e
 LONGEST_WINDOW = 0.1  # of the rows
+MANY_LAPS = 15  # windows, of which a lap takes about five
 DISTANT_RETURN = 0.05  # of the rows; independent times lie 0.29 apart in the median
 
 
@@ -42,13 +43,16 @@ def trajectory_window(cloud: PointCloud, matrix: Floats) -> int:
     returns = np.abs(windowed.neighbors(1, probes).indices[:, 0] - probes)
     if np.mean(len(matrix) % returns == 0) > 0.5:  # the next line of a grid, whose length divides the number of rows
         return 0
-    return window if np.median(returns) > max(3 * window, DISTANT_RETURN * cloud.n) else 0
+    typical = np.median(returns)
+    # A helix meets its next turn, always after one lap. An orbit on a torus is as regular, but takes many laps.
+    regular = np.mean(np.abs(returns - typical) <= 0.05 * typical) > 0.5
+    return window if typical > max((MANY_LAPS if regular else 3) * window, DISTANT_RETURN * cloud.n) else 0
 
 
 def _ruled(points: Floats, probes: Integers) -> bool:
-    """Whether the rows are sorted by their widest column, or mostly advance in equal steps along straight lines."""
-    widest = np.diff(points[:, np.ptp(points[probes], axis=0).argmax()])
-    if (widest >= 0).all() or (widest <= 0).all():
+    """Whether the rows are sorted by a column, or mostly advance in equal steps along straight lines."""
+    climbs = np.diff(points[np.sort(probes)], axis=0)
+    if (((climbs >= 0).all(axis=0) | (climbs <= 0).all(axis=0)) & ((climbs != 0).mean(axis=0) > 0.5)).any():
         return True
     first, second = points[probes + 1] - points[probes], points[probes + 2] - points[probes + 1]
     return bool(np.mean(np.abs(second - first).max(axis=1) <= 1e-6 * np.abs(first).max(axis=1)) > 0.5)

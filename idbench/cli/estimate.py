@@ -55,7 +55,7 @@ def estimate(
 
     from idbench import files, specs
     from idbench.analysis.comparison import compare
-    from idbench.analysis.preparation import Preparation, looks_like_distances
+    from idbench.analysis.preparation import Preparation
     from idbench.cli import answers
     from idbench.registry import Registry
 
@@ -70,7 +70,7 @@ def estimate(
             file, key, columns=columns or (), drop=drop or (), by=by, transpose=transpose, distances=distances
         )
         notes = list(points.notes)
-        if preparation == Preparation(theiler=theiler) and looks_like_distances(points.matrix):
+        if preparation == Preparation(theiler=theiler) and files.looks_like_distances(points.matrix):
             preparation = replace(preparation, distances=True)
             notes.append("The table is symmetric with zeros on its diagonal, so it was read as distances.")
         elif points.matrix.shape[1] > len(points.matrix) and not (transpose or distances):

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from idbench.files.formats import read_table
-from idbench.files.selection import Points, select, transposed
+from idbench.files.selection import Points, looks_like_distances, select, transposed
 from idbench.files.table import Table
 
-__all__ = ["Points", "Table", "read_points", "read_table", "select"]
+__all__ = ["Points", "Table", "looks_like_distances", "read_points", "read_table", "select"]
 
 
 def read_points(

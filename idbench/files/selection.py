@@ -1,6 +1,5 @@
 """Choosing the rows and columns of a table that are measurements, and saying what was left out."""
 
-import fnmatch
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -8,13 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from idbench.arrays import Booleans, Floats
-from idbench.errors import InputError, unknown
+from idbench.errors import InputError
 from idbench.files import cells
+from idbench.files.columns import left_out, listing, other_kinds, places_of
 from idbench.files.counters import find_counters
 from idbench.files.table import Cells, Table
+from idbench.geometry.checks import SYMMETRY_TOLERANCE
 
-LISTED = 8  # names of columns in a note
-DATE = re.compile(r"\d{1,4}[-/. ]\w{1,9}[-/. ]\d{1,4}\b|\d\d?:\d\d|[A-Za-z]{3,9} \d\d?,? \d{4}")
 TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
 
 
@@ -49,7 +48,7 @@ def select(
     unwanted = {*places_of(table, drop), *grouping}
     places = [place for place in places_of(table, columns) or range(len(table.names)) if place not in unwanted]
     numbers, notes = table.numbers, list(table.notes)
-    kinds = _kinds(table, places)
+    kinds = other_kinds(table, places)
     if columns or (set(kinds.values()) <= {"true-or-false", "empty"} and len(kinds) == len(places)):
         numbers = numbers.copy() if "true-or-false" in kinds.values() else numbers
         for place in [place for place, kind in kinds.items() if kind == "true-or-false"]:
@@ -67,7 +66,7 @@ def select(
         if len(found) + len(kinds) < len(places):  # where every column counts, they are the data
             kinds |= dict.fromkeys(sorted(found), "counter or time")
     places = [place for place in places if place not in kinds]
-    notes += _left_out(table, kinds)
+    notes += left_out(table, kinds)
     if not places:
         raise InputError(" ".join(["No column of numbers is left.", *notes]))
     matrix = numbers if places == list(range(len(table.names))) else numbers[:, places]
@@ -77,6 +76,13 @@ def select(
     return Points(matrix, [table.name(place) for place in places], notes + remarks, kept, classes)
 
 
+def looks_like_distances(matrix: Floats) -> bool:
+    """Whether a matrix is square and symmetric, with zeros on its diagonal and mostly positive values elsewhere."""
+    if matrix.shape != matrix.T.shape or matrix.diagonal().any() or matrix.min() < 0:
+        return False
+    return bool(np.mean(matrix > 0) > 0.5 and np.allclose(matrix, matrix.T, SYMMETRY_TOLERANCE, 0))
+
+
 def transposed(table: Table) -> Table:
     """The table with its last axis first, for points that were saved as columns. Labels of its rows go."""
     if table.bare:
@@ -84,27 +90,6 @@ def transposed(table: Table) -> Table:
         return replace(Table.of_array(array), labels=table.labels, notes=table.notes)
     points = select(table)
     return Table(points.matrix.T, [""] * len(points.matrix), notes=points.notes)
-
-
-def places_of(table: Table, wanted: Sequence[str]) -> list[int]:
-    """The columns that names, patterns such as `x*`, numbers from 1, ranges such as `2-5`, or lists of these mean."""
-    places: list[int] = []
-    for item in [wanted] if isinstance(wanted, str) else wanted:
-        name, width = cells.tidy(item), len(table.names)
-        span = re.fullmatch(r"#?(\d{1,9})(?:-#?(\d{1,9}))?", name)
-        found = [place for place, known in enumerate(table.names) if known == name]
-        found = found or [i for i, known in enumerate(table.names) if fnmatch.fnmatchcase(known.lower(), name.lower())]
-        if not found and "," in name:
-            found = places_of(table, [part for part in name.split(",") if part.strip()])
-        elif not found and span:
-            first, last = int(span[1]), int(span[2] or span[1])
-            if not 1 <= first <= last <= width:
-                raise InputError(f"There is no column {name}: they are numbered from 1 to {width}.")
-            found = list(range(first - 1, last))
-        elif not found:
-            raise unknown("column", name, [table.name(place) for place in range(min(width, 1000))])
-        places += found
-    return list(dict.fromkeys(places))
 
 
 def _classes(table: Table, by: str | None) -> tuple[Cells | None, list[int]]:
@@ -135,40 +120,6 @@ def _without_totals(table: Table) -> Table:
     return replace(table, numbers=table.numbers[:-1], texts=texts, notes=notes)
 
 
-def _kinds(table: Table, places: list[int]) -> dict[int, str]:
-    """What each column is that is not mainly numbers."""
-    kinds, gaps = {}, np.isnan(table.numbers[0])
-    for place in [] if table.bare else [place for place in places if gaps[place] or place in table.texts]:
-        lacking = np.isnan(table.numbers[:, place])
-        words = (
-            [cell for cell in table.texts[place][lacking] if not cells.is_missing(cell)] if place in table.texts else []
-        )
-        if len(words) < np.sum(~lacking):
-            continue
-        if not words:
-            kinds[place] = "empty"
-        elif all(word.lower() in cells.TRUTHS for word in words):
-            kinds[place] = "true-or-false"
-        else:
-            kinds[place] = "date" if DATE.match(words[len(words) // 2]) else "text"
-    return kinds
-
-
-def _left_out(table: Table, kinds: dict[int, str]) -> list[str]:
-    notes = []
-    for kind in dict.fromkeys(kinds.values()):
-        places = [place for place in kinds if kinds[place] == kind and (kind != "empty" or table.names[place])]
-        if places:
-            subject = f"The {kind} column{'s' if len(places) > 1 else ''} {_listing(table, places)}"
-            notes.append(f"{subject} {'were' if len(places) > 1 else 'was'} left out.")
-    return notes
-
-
-def _listing(table: Table, places: Sequence[int]) -> str:
-    more = f" and {len(places) - LISTED:,} more" if len(places) > LISTED else ""
-    return ", ".join(repr(table.name(place)) for place in places[:LISTED]) + more
-
-
 def _complete_rows(table: Table, matrix: Floats, places: list[int]) -> tuple[Booleans, list[str]]:
     sound = np.isfinite(matrix)
     kept: Booleans = np.asarray(sound.all(axis=1))
@@ -189,7 +140,7 @@ def _complete_rows(table: Table, matrix: Floats, places: list[int]) -> tuple[Boo
     example = next((f", such as {cell!r:.40}" for cell in texts if not cells.is_missing(cell)), "")
     note = (
         f"{lost:,} {'row was' if lost == 1 else 'rows were'} left out for missing"
-        f"{' or unreadable' if example else ''} cells in {_listing(table, worst)}{example}."
+        f"{' or unreadable' if example else ''} cells in {listing(table, worst)}{example}."
     )
     if 2 * lost > len(kept):
         note += f" Dropping column {table.name(worst[0])!r} may keep more."

@@ -1,0 +1,104 @@
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.signal import lfilter
+
+import idbench
+from idbench.analysis import surrogates
+from idbench.analysis.delays import Reconstruction
+
+
+def first_coordinate(name, n, **settings):
+    return idbench.sample(name, n, m=1, **settings).points[:, 0]
+
+
+def autoregressive(memory, n, seed):
+    return lfilter([1], [1, -memory], np.random.default_rng(seed).normal(size=n + 500))[500:]
+
+
+def test_henon():
+    result = idbench.series(first_coordinate("henon", 3000, seed=3))
+    assert result.dimension == pytest.approx(1.22, abs=0.1)
+    assert (result.delay, result.embedding, result.order, result.p_value) == (1, 4, 3, 0.05)
+
+
+@pytest.mark.parametrize(("step", "n"), [(0.01, 20_000), (0.1, 5000)])
+def test_lorenz_at_either_sampling_rate(step, n):
+    result = idbench.series(first_coordinate("lorenz", n, step=step, seed=3), surrogates=0)
+    assert result.dimension == pytest.approx(2.05, abs=0.15)
+    assert result.embedding == math.ceil(2 * result.dimension + 1)
+
+
+def test_several_columns_in_any_units_with_a_clock_and_gaps():
+    frame = pd.DataFrame(idbench.sample("lorenz", 3000).points * [1, 1e6, 1e-6]).assign(t=np.arange(3000) / 4)
+    frame.iloc[[100, 2000], 1] = np.nan
+    result = idbench.series(frame)
+    assert result.dimension == pytest.approx(2.05, abs=0.15)
+    assert (result.n, result.p_value) == (2998, 0.05)
+
+
+def test_the_laser_and_the_lynx(shared_data):
+    laser = np.loadtxt(shared_data / "santafe_a.txt")
+    assert 1.9 < idbench.series(laser, surrogates=0).dimension < 2.4
+    lynx = idbench.series(np.loadtxt(shared_data / "lynx.txt"))
+    assert (lynx.dimension, lynx.verdict, lynx.n) == (None, "too short", 114)
+
+
+@pytest.mark.parametrize(
+    "values", [autoregressive(0, 2000, 0), autoregressive(0.9, 3000, 1), autoregressive(0, 900, 2) > 1]
+)
+def test_noise_has_no_dimension(values):
+    result = idbench.series(values)
+    assert (result.dimension, result.embedding, result.verdict) == (None, None, "no finite dimension")
+    assert result.curve.y[-1] > 5
+
+
+def test_a_random_walk_is_no_attractor():
+    assert idbench.series(autoregressive(1, 3000, 0)).dimension is None
+
+
+def test_a_sine_is_a_curve_whatever_its_period():
+    whole = idbench.series(np.sin(2 * np.pi * np.arange(2000) / 25))
+    assert whole.dimension == 1
+    assert "only 25 distinct states" in whole.notes[0]
+    assert idbench.series(np.sin(0.2 * np.arange(2000)), surrogates=0).dimension == pytest.approx(1, abs=0.1)
+
+
+def test_an_embedding_longer_than_the_series_gives_the_length_needed():
+    with pytest.raises(idbench.InputError, match="needs at least 930 values, and there are 500"):
+        idbench.series(autoregressive(0, 500, 0), m=10, delay=100, theiler=0)
+
+
+@pytest.mark.parametrize(
+    ("values", "options", "reason"),
+    [(np.ones(500), {}, "constant"), ([1, 5, 2], {}, "too short"), (np.arange(500), {"delay": 0}, "delay must be")],
+)
+def test_bad_input_is_named(values, options, reason):
+    with pytest.raises(idbench.InputError, match=reason):
+        idbench.series(values, **options)
+
+
+def test_pairs_of_states_equal_a_double_loop_up_to_the_ends():
+    values = autoregressive(0.5, 90, 0)
+    states = [values[t : t + 7 : 3] for t in range(84)]
+    distances = np.array([math.dist(states[i], states[j]) for i in range(84) for j in range(i + 21, 84)])
+    cloud = Reconstruction(delay=3, theiler=20).cloud(values[:, None], 3)
+    assert cloud.pairs == len(distances)
+    assert cloud.pair_counts([1, 2]).tolist() == [np.sum(distances <= 1), np.sum(distances <= 2)]
+
+
+def test_a_surrogate_keeps_the_values_and_the_correlations():
+    values = autoregressive(0.8, 1001, 0)
+    pair = np.exp(0.3 * np.column_stack([values[1:], values[:-1]]))
+    copy = surrogates.surrogate(pair, np.random.default_rng(0))
+    np.testing.assert_array_equal(np.sort(copy, axis=0), np.sort(pair, axis=0))
+    lagged = [np.corrcoef(np.hstack([x[1:], x[:-1]]).T) for x in (pair, copy)]
+    np.testing.assert_allclose(*lagged, atol=0.04)
+    assert abs(np.corrcoef(pair[:, 0], copy[:, 0])[0, 1]) < 0.3
+
+
+def test_surrogates_reject_about_one_linear_series_in_twenty():
+    tests = [idbench.series(autoregressive(0.7, 300, seed), m=2, seed=seed).p_value for seed in range(200)]
+    assert 2 <= sum(p <= 0.05 for p in tests) <= 18

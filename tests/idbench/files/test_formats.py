@@ -1,0 +1,132 @@
+import gzip
+import io
+import pickle
+import zipfile
+from types import SimpleNamespace
+
+import h5py
+import numpy as np
+import pandas as pd
+import psutil
+import pytest
+import scipy.io
+import scipy.sparse
+
+import idbench
+from idbench.files import read_points
+
+VALUES = np.random.default_rng(0).random((50, 6)).round(6)
+LABELS = np.arange(50) % 2
+FRAME = pd.DataFrame(VALUES).add_prefix("x")
+MIXED = FRAME.assign(day=pd.date_range("2020-01-01", periods=50, tz="UTC"), kind=pd.Categorical(["a", "b"] * 25))
+
+
+def hdf5(path, matlab=False):
+    with h5py.File(path, "w", userblock_size=512 if matlab else 0) as file:
+        file["group/X"], file["y"] = VALUES.T if matlab else VALUES, LABELS
+        if matlab:
+            file["group/X"].attrs["MATLAB_class"] = "double"
+    if matlab:
+        with path.open("r+b") as file:
+            file.write(b"MATLAB 7.3 MAT-file")
+
+
+def workbook(path):
+    with pd.ExcelWriter(path) as writer:
+        pd.DataFrame({"About": ["Made in", 2024]}).to_excel(writer, sheet_name="Notes", index=False)
+        MIXED.assign(day=MIXED["day"].dt.date).to_excel(writer, sheet_name="Data", startrow=2, startcol=1)
+
+
+WRITERS = {
+    "a.npy": lambda path: np.save(path, VALUES),
+    "images.npy": lambda path: np.save(path, np.asfortranarray(VALUES.reshape(50, 2, 3))),
+    "records.npy": lambda path: np.save(path, FRAME.to_records()),
+    "a.npz": lambda path: np.savez_compressed(path, y=LABELS, X=VALUES, about=np.array({"a": 1})),
+    "sparse.npz": lambda path: scipy.sparse.save_npz(path, scipy.sparse.csr_array(VALUES)),
+    "a.mat": lambda path: scipy.io.savemat(path, {"X": VALUES, "y": LABELS, "about": "text"}, do_compression=True),
+    "four.mat": lambda path: scipy.io.savemat(path, {"X": VALUES}, format="4"),
+    "sparse.mat": lambda path: scipy.io.savemat(path, {"X": scipy.sparse.csc_array(VALUES)}),
+    "seven.mat": lambda path: hdf5(path, matlab=True),
+    "a.h5": hdf5,
+    "a.parquet": lambda path: MIXED.set_axis(np.arange(50) ** 3).to_parquet(path),
+    "vectors.parquet": lambda path: pd.DataFrame({"text": "a", "embedding": list(VALUES)}).to_parquet(path),
+    "a.xlsx": workbook,
+}
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_every_format_gives_the_same_numbers_and_names_a_damaged_file(name, tmp_path):
+    path = tmp_path / name
+    WRITERS[name](path)
+    np.testing.assert_array_equal(read_points(path).matrix, VALUES)
+    path.write_bytes(path.read_bytes()[:300])
+    with pytest.raises(idbench.InputError, match=name):
+        read_points(path)
+
+
+@pytest.mark.parametrize("name", ["a.npz", "a.mat", "a.h5"])
+def test_another_array_can_be_chosen_or_give_the_classes(name, tmp_path):
+    WRITERS[name](path := tmp_path / name)
+    assert read_points(path, "y").matrix.ravel().tolist() == LABELS.tolist()
+    assert read_points(path, by="y").classes.tolist() == ["0", "1"] * 25
+    with pytest.raises(idbench.InputError, match="Unknown array 'z'"):
+        read_points(path, "z")
+
+
+def test_arrays_of_one_size_need_a_key(tmp_path):
+    np.savez(tmp_path / "a.npz", train=VALUES, test=VALUES)
+    with pytest.raises(idbench.InputError, match=r"train \(50 x 6\), test \(50 x 6\).*--key"):
+        read_points(tmp_path / "a.npz")
+
+
+def test_points_saved_as_columns(tmp_path):
+    np.save(tmp_path / "a.npy", VALUES.T)
+    FRAME.T.to_csv(tmp_path / "a.csv")
+    for name in ("a.npy", "a.csv"):
+        np.testing.assert_array_equal(read_points(tmp_path / name, transpose=True).matrix, VALUES)
+
+
+def test_nothing_is_unpickled(tmp_path):
+    class Marker:
+        def __reduce__(self):
+            return (tmp_path / "unpickled").touch, ()
+
+    np.save(tmp_path / "a.npy", np.array([Marker()]))
+    np.savez(tmp_path / "a.npz", X=np.array([Marker()]))
+    (tmp_path / "a.pkl").write_bytes(pickle.dumps(Marker()))
+    for name in ("a.npy", "a.npz", "a.pkl"):
+        with pytest.raises(idbench.InputError, match="pickle"):
+            read_points(tmp_path / name)
+    assert not (tmp_path / "unpickled").exists()
+
+
+@pytest.mark.parametrize(("shape", "reason"), [((10**6, 10**6), "the limit is"), ((10**6, 10**3), "GB of memory")])
+def test_a_huge_array_is_refused_by_its_declared_shape(shape, reason, tmp_path, monkeypatch):
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=8e9))
+    header = io.BytesIO()
+    np.lib.format.write_array_header_1_0(header, {"descr": "|u1", "fortran_order": False, "shape": shape})
+    with zipfile.ZipFile(tmp_path / "a.npz", "w") as archive:
+        archive.writestr("X.npy", header.getvalue())
+    with h5py.File(tmp_path / "a.h5", "w") as file:
+        file.create_dataset("X", shape, "u1", compression="gzip")
+    diagonal = np.arange(shape[1])
+    scipy.sparse.save_npz(tmp_path / "sparse.npz", scipy.sparse.coo_array((diagonal + 1, (diagonal, diagonal)), shape))
+    for name in ("a.npz", "a.h5", "sparse.npz"):
+        with pytest.raises(idbench.InputError, match=reason):
+            read_points(tmp_path / name)
+
+
+def test_text_that_unpacks_without_end_is_refused_early(tmp_path):
+    (tmp_path / "a.csv.gz").write_bytes(gzip.compress(b"0,0\n" * 2_500_000) * 100)
+    with pytest.raises(idbench.InputError, match="unpacks to more than 250 times"):
+        read_points(tmp_path / "a.csv.gz")
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [(b"", "empty"), (b"x,y\n", "no rows of numbers"), (b"\x89PNG....", "idbench image"), (bytes(99), "Cannot")],
+)
+def test_what_holds_no_table(content, reason, tmp_path):
+    (tmp_path / "a.csv").write_bytes(content)
+    with pytest.raises(idbench.InputError, match=reason):
+        read_points(tmp_path / "a.csv")
