@@ -134,8 +134,8 @@ def breakdowns(grid: Grid) -> list[str]:
         where = f"{cases['dataset'][worst]}{size} ({percent(own[worst])}{side})"
         if far.any():
             beyond = (far & cases["beyond"].to_numpy()).sum()
-            count = f"{far.sum()} of {counted(answered.sum(), 'case')}, {beyond} of them beyond the limit"
-            sentences.append(f"{name} is more than {100 * BREAKDOWN:g} % off in {count}; most on {where}.{fails}")
+            count = f"{far.sum()} of {counted(answered.sum(), 'case')} ({beyond} beyond the limit)"
+            sentences.append(f"{name} is over {100 * BREAKDOWN:g} % off in {count}; most on {where}.{fails}")
         else:
             most = f"; it is furthest off on {where}" if own[worst] else ""
             sentences.append(f"{name} stays within {100 * BREAKDOWN:g} %{most}.{fails}")

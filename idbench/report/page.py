@@ -74,7 +74,7 @@ def page(grid: Grid, tables: Mapping[str, Table], sources: Mapping[str, str], pi
         breakdowns=findings.breakdowns(grid)[:MOST_DESCRIBED],
         tables=[(name, table, html(table)) for name, table in tables.items()],
         pictures=_pictures(pictures),
-        failures=findings.failure_counts(grid)[:MOST_DESCRIBED].items(),
+        failures=list(findings.failure_counts(grid)[:MOST_DESCRIBED].items()),
         described={title: [one for one in all_ if one[1]][:MOST_DESCRIBED] for title, all_ in described.items()},
         citations=cited(record),
         command=record.provenance.get("command", ""),

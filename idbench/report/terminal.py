@@ -6,12 +6,13 @@ from idbench.record import Record
 from idbench.report import findings
 from idbench.report.formats.text import paragraph, text
 from idbench.report.tables.by_dataset import quoted
+from idbench.report.tables.by_estimator import INTERVAL
 from idbench.report.tables.catalog import build
-from idbench.report.tables.model import Cell, Table, plain
+from idbench.report.tables.model import Table, plain
 from idbench.scoring.grid import Grid
 from idbench.scoring.standings import leaderboard
 
-MOST_REAL_ROWS = 12  # beside a ranking, more real sets than this are left to the report
+MOST_REAL_CASES = 12  # beside a ranking, more real sets than this are left to the report
 
 
 def _section(table: Table) -> str:
@@ -29,12 +30,15 @@ def _notes(grid: Grid) -> str:
     return "\n".join(paragraph(plain(f"{'; '.join(cells)}: {message}"), "  ") for message, cells in said.items())
 
 
-def _real(table: Table) -> Table:
-    """With the estimators as rows, since there are usually more of them than of real sets."""
-    turned = table.transposed()
-    rows = [[Cell(), *(cell._replace(marks="") for cell in turned.rows[0][1:])], *turned.rows[1:]]
-    about = "Mean estimates. d is the published dimension, and D the number of columns."
-    return replace(turned, rows=rows, heads=1, feet=len(rows) - turned.heads, description=about)
+def _narrowed(board: Table) -> Table:
+    """The leaderboard without its least needed columns, if with them it would be cut in two."""
+    for spared in ((), ("Mean rank",), ("Mean rank", "Low", "High")):
+        columns = [column for column in board.columns if column[0].text not in spared]
+        about = board.description.replace(INTERVAL, "") if "Low" in spared else board.description
+        narrower = replace(board, rows=list(zip(*columns, strict=True)), description=about)
+        if "\n\n" not in text(narrower):
+            break
+    return narrower
 
 
 def ranking(record: Record) -> str:
@@ -42,10 +46,10 @@ def ranking(record: Record) -> str:
     grid = Grid(record)
     board, real, published = (build(grid, kind) for kind in ("leaderboard", "real", "published"))
     sections = []
-    if real and not published and (not board or len(real.rows) <= MOST_REAL_ROWS + 1):
-        sections.append(_section(_real(real)))
+    if real and not published and (not board or (~grid.cases["exact"]).sum() <= MOST_REAL_CASES):
+        sections.append(_section(replace(real, description="d is the published dimension, D the number of columns.")))
     if board and (not published or leaderboard(grid)["place"].count() > 1):
-        sections.append(_section(board))
+        sections.append(_section(_narrowed(board)))
         sections.append(paragraph(plain(" ".join(findings.verdict(grid)))))
     if published:
         sections += [_section(published), _notes(grid)]

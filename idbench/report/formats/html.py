@@ -12,7 +12,7 @@ def _column(cells: Sequence[Cell], numeric: bool) -> list[str]:
     spread = max((cell.spread_text for cell in cells), key=len)
     decimals = max(cell.decimals for cell in cells)
     kind = "" if numeric else ' class="text"'
-    found = [f'<th scope="col"{kind}>{escape(cells[0].text)}</th>']
+    found = [f'<th scope="col"{kind}>{escape(cells[0].text + cells[0].marks)}</th>']
     for cell in cells[1:]:
         text = f"<b>{escape(cell.text)}</b>" if cell.bold else escape(cell.text)
         if hidden := cell.padding(decimals):
@@ -30,11 +30,12 @@ def _column(cells: Sequence[Cell], numeric: bool) -> list[str]:
 
 def html(table: Table) -> str:
     """Of a very large table, only the first rows and the foot, followed by a line that says so."""
-    body = len(table.rows) - 1 - table.feet
+    heads, body = table.heads, len(table.rows) - table.heads - table.feet
     kept = min(body, max(1, MOST_CELLS // len(table.rows[0])))
-    rows = [*table.rows[: 1 + kept], *table.rows[1 + body :]]
+    rows = [*table.rows[: heads + kept], *table.rows[heads + body :]]
     columns = [_column(cells, right) for cells, right in zip(zip(*rows, strict=True), table.numeric, strict=True)]
-    head, *lines = (f"<tr>{''.join(cells)}</tr>\n" for cells in zip(*columns, strict=True))
-    text = f"<table><thead>{head}</thead><tbody>{''.join(lines[:kept])}</tbody><tfoot>{''.join(lines[kept:])}</tfoot>"
+    lines = [f"<tr>{''.join(cells)}</tr>\n" for cells in zip(*columns, strict=True)]
+    groups = {"thead": lines[:heads], "tbody": lines[heads : heads + kept], "tfoot": lines[heads + kept :]}
+    text = "".join(f"<{tag}>{''.join(own)}</{tag}>" for tag, own in groups.items())
     rest = f"<p>The first {kept:,} of {body:,} rows. The LaTeX, and the files in tables/, have them all.</p>"
-    return f"{text}</table>{rest * (kept < body)}"
+    return f"<table>{text}</table>{rest * (kept < body)}"

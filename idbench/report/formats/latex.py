@@ -4,15 +4,24 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from idbench.report.formats.tex_text import escape, prose, width, wrap
+from idbench.report.formats.tex_text import escape, pieces, prose, width, wrap
 from idbench.report.tables.model import Cell, Table, pack
 
-# Widths are in digits. The article class has room for 77 of them in \footnotesize, at 10, 11 and 12 points.
-PAGE_WIDTH = 77
-GAP = 1.9  # between columns: twice the \tabcolsep below
-STUB_ROOM = 46  # what the columns that every part repeats may take together
+
+class Size(NamedTuple):
+    command: str
+    page: float  # the article class's line, at whichever of 10, 11 and 12 points has the least room
+    gap: float  # between columns: twice \tabcolsep
+
+
+# Widths are in digits. The second size is used where it saves a part; print gets no smaller than its 7 points.
+SIZES = (
+    Size(r"\footnotesize\setlength{\tabcolsep}{0.45em}", 77, 1.82),
+    Size(r"\scriptsize\setlength{\tabcolsep}{0.35em}", 84, 1.42),
+)
+STUB_ROOM = 42  # what the columns that every part repeats may take together
 NAME_WIDTH = 28  # a longer name wraps
-HEADING_WIDTH = 7  # a heading wraps to its column's numbers, but is not made narrower than this or its longest word
+HEADING_WIDTH = 7.5  # a heading wraps to its column's numbers, but is not made narrower than this or its longest word
 LONGEST_HEADING_WORD = 15
 MARK_WIDTH = 0.9
 PAGE_LINES = 41
@@ -80,11 +89,11 @@ def _column(cells: Sequence[Cell], heads: int, numeric: bool, name_width: float)
     ]
     room = max([HEADING_WIDTH, *(entry[2] for entry in entries)])
     for cell in reversed(cells[:heads]):
-        pieces = [cell.text] if " = " in cell.text else re.findall(r"[^ :_/-]*[ :_/-]?", cell.text)
-        longest = min(LONGEST_HEADING_WORD, max(map(width, pieces)))
+        unbroken = [cell.text] if " = " in cell.text else pieces(cell.text)
+        longest = min(LONGEST_HEADING_WORD, max(map(width, unbroken)))
         entries.insert(0, _words(cell, max(room, longest), align, "b"))
     texts, lines, widths = zip(*entries, strict=True)
-    return Column(list(texts), list(lines), max(widths) + GAP, align)
+    return Column(list(texts), list(lines), max(widths), align)
 
 
 def _columns(table: Table) -> list[Column]:
@@ -97,7 +106,7 @@ def _columns(table: Table) -> list[Column]:
     return columns
 
 
-def _float(table: Table, columns: Sequence[Column], rows: Sequence[int], caption: str, label: str) -> str:
+def _float(table: Table, columns: Sequence[Column], rows: Sequence[int], caption: str, size: Size) -> str:
     def line(row: int) -> str:
         rule = "\\midrule\n" if row in (rows[0], len(table.rows) - table.feet) else ""
         return rule + " & ".join(column.texts[row] for column in columns) + r" \\"
@@ -105,8 +114,8 @@ def _float(table: Table, columns: Sequence[Column], rows: Sequence[int], caption
     return "\n".join(
         [
             r"\begin{table}[htbp]",
-            rf"\caption{{{prose(caption)}}}\label{{{label}}}",
-            r"\smallskip\centering\footnotesize\setlength{\tabcolsep}{0.45em}",
+            caption,
+            rf"\smallskip\centering{size.command}",
             rf"\begin{{tabular}}{{@{{}}{''.join(column.align for column in columns)}@{{}}}}",
             r"\toprule",
             *map(line, [*range(table.heads), *rows]),
@@ -119,20 +128,21 @@ def _float(table: Table, columns: Sequence[Column], rows: Sequence[int], caption
 
 def latex(table: Table) -> str:
     columns, caption = _columns(table), table.caption
-    across = [[columns[i] for i in part] for part in table.split([one.width for one in columns], PAGE_WIDTH + GAP)]
+    splits = {size: table.split([one.width + size.gap for one in columns], size.page + size.gap) for size in SIZES}
+    size = min(splits, key=lambda size: len(splits[size]))
     heights = [max(lines) for lines in zip(*(column.lines for column in columns), strict=True)]
     room = PAGE_LINES - sum(heights[: table.heads]) - len(caption) / CAPTION_LINE
     down = [range(part.start + table.heads, part.stop + table.heads) for part in pack(heights[table.heads :], room)]
-    parts = [(some, rows) for some in across for rows in down]
-    label = "tab:" + "-".join(re.findall("[a-z0-9]+", table.title.lower()))
+    parts = [([columns[i] for i in across], rows) for across in splits[size] for rows in down]
+    label = "-".join(re.findall("[a-z0-9]+", table.title.lower()))
     floats = [r"% Needs \usepackage{booktabs}."]
     for index, (some, rows) in enumerate(parts, 1):
+        part = f" Part {index} of {len(parts)}." * (len(parts) > 1)
         if index == 1:
-            suffix = f" Part 1 of {len(parts)}." if len(parts) > 1 else ""
-            floats.append(_float(table, some, rows, caption + suffix, label))
+            heading = rf"\caption[{{{prose(table.title)}}}]{{{prose(caption + part)}}}\label{{tab:{label}}}"
         else:
-            continued = f"{table.title}, continued: part {index} of {len(parts)}."
-            floats.append(_float(table, some, rows, continued, f"{label}-{index}"))
+            heading = rf"\addtocounter{{table}}{{-1}}\caption{{{prose(table.title)}, continued.{part}}}"
+        floats.append(_float(table, some, rows, heading, size))
         if index % FLOATS_IN_FLIGHT == 0:
             floats.append(r"\clearpage")
     return "\n".join(floats) + "\n"

@@ -22,11 +22,11 @@ GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
 WIDTHS = {
     character: width
     for characters, width in {
-        "il.,:;'`![]|·₀₁₂₃₄₅₆₇₈₉": 0.57, " -jfI": 0.73, "rst()": 0.8, "cez": 0.9, "0123456789agoy_/\\?*–${}": 1.06,
-        "bdhknpquvxJSη": 1.12, "mw%=+<>#&@±≥≤×−ABCDEFGHKLNOPQRTUVXYZ": 1.68,
+        "il.,:;'`![]|·": 0.57, " -jf": 0.68, "Irst()_": 0.8, "cez": 0.89, "0123456789ago/?*–${}\\~^": 1.0,
+        "kqvxyJη": 1.06, "bdhnpuS": 1.12, "EFLPZ": 1.37, "wABCDGHKNOQRTUVXY=+<>&@±≥≤×−": 1.58, "m%#": 1.67,
     }.items()
     for character in characters
-} | dict.fromkeys("0123456789", 1.0)  # fmt: skip
+}  # fmt: skip
 WIDEST = 2.1
 LONGEST_WORD = 24  # in running text, a longer word may break anywhere
 
@@ -54,7 +54,13 @@ def prose(text: str) -> str:
     words = (
         r"\allowbreak{}".join(map(escape, word)) if len(word) > LONGEST_WORD else escape(word) for word in text.split()
     )
-    return " ".join(words).replace(r"$\cdot$log$_1$$_0$ N", r"$\,\log_{10} N$").replace(r" \%", r"\,\%")
+    text = " ".join(words).replace(r"2$\cdot$log$_1$$_0$ N", r"$2\log_{10} N$").replace(r" \textgreater{} ", " $>$ ")
+    return re.sub(r"(?<=\d) (?=\\%)", r"\\,", re.sub(r"(?<= )[dDNp](?=[,.]?( |$))", r"$\g<0>$", text))
+
+
+def pieces(text: str) -> list[str]:
+    """The text, cut after each character at which a line may break."""
+    return re.findall(r"[^ :_/-]*[ :_/-]?", text)
 
 
 @cache
@@ -73,7 +79,7 @@ def wrap(text: str, room: float) -> list[str]:
     if width(text) <= room:
         return [text]
     lines = [""]
-    for word in re.findall(r"[^ :_/-]*[ :_/-]?", text):
+    for word in pieces(text):
         for piece in [word] if width(word.rstrip()) <= room else word:
             if lines[-1] and width(lines[-1] + piece.rstrip()) > room:
                 lines.append("")

@@ -26,9 +26,11 @@ def _column(cells: Sequence[Cell], numeric: bool) -> list[list[str]]:
         return cell.text + tail + cell.marks.ljust(marks)
 
     body = [[text] if len(text := shown(cell)) <= NAME_WIDTH else textwrap.wrap(text, NAME_WIDTH) for cell in cells[1:]]
-    word = min(LONGEST_HEADING_WORD, max(map(len, cells[0].text.replace("-", "- ").split()), default=1))
+    word = min(
+        LONGEST_HEADING_WORD, max(map(len, (cells[0].text + cells[0].marks).replace("-", "- ").split()), default=1)
+    )
     width = max([word, *(len(line) for lines in body for line in lines)])
-    head = textwrap.wrap(cells[0].text, width)
+    head = textwrap.wrap(cells[0].text + cells[0].marks, width)
     return [[line.rjust(width) if numeric else line.ljust(width) for line in lines] for lines in [head or [""], *body]]
 
 
@@ -41,7 +43,7 @@ def text(table: Table) -> str:
             step = 1 if row else -1  # headings stand on the rule
             layers = list(itertools.zip_longest(*(columns[i][row][::step] for i in part), fillvalue=""))[::step]
             lines += [GAP.join(one.ljust(widths[i]) for i, one in zip(part, layer, strict=True)) for layer in layers]
-            if row == 0 or (table.feet and row == len(table.rows) - table.feet - 1):
+            if row == table.heads - 1 or (table.feet and row == len(table.rows) - table.feet - 1):
                 lines.append(GAP.join("-" * widths[i] for i in part))
         parts.append("\n".join(line.rstrip() for line in lines))
     return "\n\n".join(parts)

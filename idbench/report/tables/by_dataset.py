@@ -50,7 +50,8 @@ def real(grid: Grid, metric: Metric) -> Table | None:
     if cases.empty:
         return None
     table = _by_case(grid, metric, list(cases.index), "Real data against the literature")
-    return replace(table, description=f"{table.description} Here d is a published value or range, or unknown (?).")
+    table = replace(table, description=table.description.replace("the true dimension", "the published dimension"))
+    return table.transposed() if len(cases) < len(grid.estimators) else table
 
 
 def sizes(grid: Grid, metric: Metric) -> Table | None:
@@ -81,7 +82,9 @@ def quoted(grid: Grid) -> list[tuple[int, int, float, str]]:
     for figure in grid.record.published:
         row, case = rows.get(figure["estimator"]), cases.get((figure["dataset"], figure["n"]))
         if row is not None and case is not None and grid.ran[row, case]:
-            found.append((row, case, float(figure["value"]), str(figure["source"])))
+            found.append(
+                (row, case, float(figure["value"]), ". ".join(filter(None, [figure["source"], figure.get("note")])))
+            )
     return found
 
 

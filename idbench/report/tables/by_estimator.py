@@ -6,12 +6,13 @@ import numpy as np
 
 from idbench.report import wording
 from idbench.report.tables.cells import embolden, heading, mean_cells, meaning, scale
-from idbench.report.tables.model import ABSENT, Cell, Table, decimal, number, words
+from idbench.report.tables.model import ABSENT, Cell, Table, number, words
 from idbench.scoring import ranks, reach, standings, sweeps
 from idbench.scoring.grid import Grid
 from idbench.scoring.metrics import METRICS, Metric
 from idbench.scoring.tuning import tunings
 
+INTERVAL = "; Low and High bound its 95 % bootstrap interval over data sets"
 PARTS = {"all": "", "within": " within the limit", "beyond": " beyond the limit"}
 
 
@@ -34,9 +35,9 @@ def leaderboard(grid: Grid, metric: Metric) -> Table | None:
     columns[heading(metric)] = mean_cells(grid, metric, scored)
     ends = standings.interval(grid, metric) * scale(metric)
     if not np.isnan(ends).all():
-        columns["95 % interval"] = [_range(low, high, metric.digits) for low, high in ends]
-        description += ", with a bootstrap interval over data sets"
-    description += "; Within and Beyond split it at the limit d = 2·log₁₀ N."
+        columns["Low"], columns["High"] = ([number(end, metric.digits) for end in side] for side in ends.T)
+        description += INTERVAL
+    description += ". Within and Beyond split it at the limit d = 2·log₁₀ N."
     columns |= {part.title(): mean_cells(grid, metric, grid.select(part)) for part in ("within", "beyond")}
     if len(board) > 1:
         mean_ranks = ranks.mean_ranks(grid)
@@ -55,10 +56,6 @@ def leaderboard(grid: Grid, metric: Metric) -> Table | None:
     places = [Cell("#"), *(number(place) for place in board["place"])]
     rows = [[place, *row] for place, row in zip(places, _rows(grid, columns), strict=True)]
     return Table("Leaderboard", description, rows, stubs=2)
-
-
-def _range(low: float, high: float, digits: int) -> Cell:
-    return Cell(ABSENT) if math.isnan(low) else Cell(f"[{decimal(low, digits)}, {decimal(high, digits)}]")
 
 
 def scores(grid: Grid, _: Metric, part: str) -> Table | None:

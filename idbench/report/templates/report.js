@@ -15,8 +15,8 @@ function sortBy(heading) {
   heading.ariaSort = sign > 0 ? "ascending" : "descending";
   const rows = [...body.rows].map((row) => {
     const text = row.cells[heading.cellIndex].textContent;
-    const isNumber = !heading.classList.contains("text") || text.startsWith("[");
-    const value = isNumber ? parseFloat(text.replace(/^[[≥<]/, "")) - (text.startsWith("<") ? 1e-9 : 0) : NaN;
+    const isNumber = !heading.classList.contains("text");
+    const value = isNumber ? parseFloat(text.replace(/^[≥<]/, "")) - (text.startsWith("<") ? 1e-9 : 0) : NaN;
     return { row, text, value };
   });
   // A cell without a number comes last, whichever the direction.

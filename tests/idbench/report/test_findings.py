@@ -20,7 +20,7 @@ def test_the_findings_name_the_winner_and_where_the_loser_breaks_down():
     grid = Grid(two(12))
     assert findings(grid)[0].startswith("good has the lowest mean error: 5.0 %")
     assert findings(grid)[1].startswith("good is significantly better than every other")
-    assert "poor is more than 25 % off in 12 of 12 cases" in breakdowns(grid)[1]
+    assert "poor is over 25 % off in 12 of 12 cases" in breakdowns(grid)[1]
     assert "too low" in breakdowns(grid)[1]
 
 
