@@ -15,6 +15,7 @@ from .estimators import Estimator as Estimator
 from .estimators import estimator as estimator
 from .geometry.cloud import PointCloud as PointCloud
 from .hookspecs import hookimpl as hookimpl
+from .marking import dataset as dataset
 from .registry import decorated as decorated
 from .results import Results as Results
 from .results import load as load
@@ -22,5 +23,4 @@ from .results import run as run
 from .samples import Dataset as Dataset
 from .samples import Sample as Sample
 from .samples import Truth as Truth
-from .samples import dataset as dataset
 from .scikit import IntrinsicDimension as IntrinsicDimension

@@ -4,26 +4,23 @@ import inspect
 import math
 import numbers
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar, overload
+from typing import Any
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
-from idbench import distortions, seeds, specs
+from idbench import distortions, repeatable, seeds, specs
 from idbench.arrays import Floats
 from idbench.citations import Citation
 from idbench.errors import InputError
 from idbench.geometry import checks
 from idbench.geometry.cloud import PointCloud
+from idbench.truths import Claim, as_truth
 from idbench.truths import Truth as Truth
-
-Function = TypeVar("Function", bound=Callable[..., Any])
-Claim = Truth | float | str | Callable[..., Truth | float]
 
 MOST_POINTS = 100_000_000  # a hundred times the largest samples in the literature
 MOST_VALUES = 2_000_000_000  # points times columns; 16 GB
@@ -121,7 +118,7 @@ class Dataset:
         if callable(claim):
             needed = {key: values[key] for key in inspect.signature(claim).parameters}
             claim = None if specs.REQUIRED in needed.values() else claim(**needed)
-        return _as_truth(claim, self.name)
+        return as_truth(claim, self.name)
 
     def configure(self, settings: Mapping[str, Any]) -> "Source":
         """This data set with some of its parameters and options set. Its own parameter hides an option so named."""
@@ -179,8 +176,7 @@ class Source:
         n = MOST_POINTS if n is None else checked_n(n)
         if not isinstance(seed, numbers.Integral) or isinstance(seed, bool):
             raise InputError(f"The seed is a whole number, not {seed!r}.")
-        # How BLAS rounds depends on how many threads share a product.
-        with _thread_pools().limit(limits=1, user_api="blas"):
+        with repeatable.one_thread():
             sample = self._clean(n, seed)
             sample = replace(sample, points=checks.as_matrix(sample.points))
             return self._distorted(sample, seed)
@@ -212,10 +208,10 @@ class Source:
         if "rng" in inspect.signature(function).parameters:
             answer = function(rng=rng, **arguments)
         else:
-            with nullcontext() if n is None else _global_state_from(rng):
+            with nullcontext() if n is None else repeatable.global_state_from(rng):
                 answer = function(**arguments)
         if isinstance(answer, tuple) and len(answer) == 2:
-            answer = Sample(answer[0], _as_truth(answer[1], self.label))
+            answer = Sample(answer[0], as_truth(answer[1], self.label))
         sample = answer if isinstance(answer, Sample) else Sample(answer)
         points = sample.points if isinstance(sample.points, np.ndarray) else checks.as_matrix(sample.points)
         if points.ndim == 0 or n not in (None, len(points)):
@@ -256,69 +252,3 @@ def checked_n(n: Any) -> int:
             f"n must be a whole number of points from {checks.FEWEST_POINTS} to {MOST_POINTS:,}, not {n!r:.80}."
         )
     return int(n)
-
-
-def _as_truth(claim: Any, owner: str) -> Truth:
-    if claim is None or isinstance(claim, Truth):
-        return claim or Truth()
-    if not isinstance(claim, numbers.Real) or not 0 < float(claim) < math.inf:
-        raise InputError(f"The dimension of {owner} must be a positive number or a Truth, not {claim!r:.80}.")
-    return Truth.exact(float(claim))
-
-
-@contextmanager
-def _global_state_from(rng: np.random.Generator) -> Iterator[None]:
-    """A generator that calls np.random.rand and the like must give every estimator the same sample too."""
-    before = np.random.get_state()  # noqa: NPY002
-    np.random.seed(rng.integers(1 << 32))  # noqa: NPY002
-    try:
-        yield
-    finally:
-        np.random.set_state(before)  # noqa: NPY002
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()
-
-
-@overload
-def dataset(function: Function, /) -> Function: ...
-@overload
-def dataset(
-    *,
-    truth: Claim | None = ...,
-    name: str | None = ...,
-    family: str = ...,
-    ranges: Mapping[str, tuple[float, float]] | None = ...,
-    citations: Sequence[Citation] = ...,
-) -> Callable[[Function], Function]: ...
-def dataset(
-    function: Function | None = None,
-    /,
-    *,
-    truth: Claim | None = None,
-    name: str | None = None,
-    family: str = "custom",
-    ranges: Mapping[str, tuple[float, float]] | None = None,
-    citations: Sequence[Citation] = (),
-) -> Function | Callable[[Function], Function]:
-    """Mark a function as a data set. Its name, signature and docstring give the name, parameters and help.
-
-    It is given `n` and `rng` if it has those parameters, and without `n` it is a fixed set that idbench subsamples.
-    It returns the points, a pair of the points and their dimension, or a Sample. `truth` is a number, a Truth, the
-    name of the parameter that is the dimension, or a function of some parameters. `ranges` gives a parameter's
-    least and greatest value.
-    """
-
-    def mark(function: Function) -> Function:
-        vars(function)["idbench_dataset"] = {
-            "name": name or specs.name_of(function),
-            "citations": tuple(citations),
-            "family": family,
-            "claim": truth,
-            "ranges": dict(ranges or {}),
-        }
-        return function
-
-    return mark if function is None else mark(function)

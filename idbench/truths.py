@@ -1,8 +1,12 @@
 """What is known of a data set's dimension."""
 
 import math
+import numbers
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
+
+from idbench.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -28,3 +32,15 @@ class Truth:
         if self.kind == "unknown":
             return "unknown"
         return f"{self.value:.4g}" if self.low == self.high else f"{self.low:.4g} to {self.high:.4g}"
+
+
+Claim = Truth | float | str | Callable[..., Truth | float]  # a text is the name of a parameter
+
+
+def as_truth(claim: Any, owner: str) -> Truth:
+    """A Truth as it is, a number as exact, and None as unknown."""
+    if claim is None or isinstance(claim, Truth):
+        return claim or Truth()
+    if not isinstance(claim, numbers.Real) or not 0 < float(claim) < math.inf:
+        raise InputError(f"The dimension of {owner} must be a positive number or a Truth, not {claim!r:.80}.")
+    return Truth.exact(float(claim))

@@ -2,15 +2,15 @@
 
 import math
 
-import numba
 import numpy as np
 
 from idbench.arrays import Floats
+from idbench.compiling import compiled
 
 FEIGENBAUM_POINT = 3.569945671870945  # where the logistic map's period doublings accumulate
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def henon(x: float, y: float, skip: int, out: Floats) -> None:
     for row in range(-skip, len(out)):
         x, y = 1 - 1.4 * x * x + y, 0.3 * x
@@ -18,7 +18,7 @@ def henon(x: float, y: float, skip: int, out: Floats) -> None:
             out[row, 0], out[row, 1] = x, y
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def logistic(skip: int, out: Floats) -> None:
     x = 0.5  # the critical point lies on the attractor, which other starts approach only slowly
     for row in range(-skip, len(out)):
@@ -27,14 +27,14 @@ def logistic(skip: int, out: Floats) -> None:
             out[row, 0] = x
 
 
-@numba.njit(cache=True, nogil=True, inline="always")
+@compiled(inline="always")
 def _velocity(is_lorenz: bool, x: float, y: float, z: float) -> tuple[float, float, float]:
     if is_lorenz:
         return 10 * (y - x), x * (28 - z) - y, x * y - 8 / 3 * z
     return -y - z, x + 0.2 * y, 0.2 + z * (x - 5.7)
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def flow(is_lorenz: bool, start: Floats, h: float, steps: int, skip: int, out: Floats) -> None:
     """Lorenz's or Rössler's flow, by `steps` fourth-order Runge-Kutta steps of length h to a sample."""
     x, y, z = start[0], start[1], start[2]
@@ -51,12 +51,12 @@ def flow(is_lorenz: bool, start: Floats, h: float, steps: int, skip: int, out: F
             out[row, 0], out[row, 1], out[row, 2] = x, y, z
 
 
-@numba.njit(cache=True, nogil=True, inline="always")
+@compiled(inline="always")
 def _production(x: float) -> float:
     return 0.2 * x / (1 + x**10)
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def mackey_glass(x: float, h: float, delay: int, steps: int, skip: int, out: Floats) -> None:
     """From a constant history, with the delay in steps. The decay is exact, and the delayed term a trapezoid."""
     decay = math.exp(-0.1 * h)

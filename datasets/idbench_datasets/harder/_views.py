@@ -5,14 +5,15 @@ import math
 import numba
 
 from idbench.arrays import Floats
+from idbench.compiling import compiled
 
 
-@numba.njit(cache=True, nogil=True, inline="always")
+@compiled(inline="always")
 def _weights(t: float) -> tuple[float, float, float]:
     return 0.5 * (0.5 - t) ** 2, 0.75 - t * t, 0.5 * (0.5 + t) ** 2
 
 
-@numba.njit(cache=True, nogil=True)
+@compiled()
 def render(picture: Floats, poses: Floats, lights: Floats, out: Floats) -> None:
     """Square views about the picture's middle, which must stay inside it.
 
