@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import idbench
-from idbench_plugins.calibrated import danco
+from idbench_plugins.calibrated import danco, references
 from idbench_plugins.graph.knn_graph import knn_graph
 from idbench_plugins.graph.persistent_homology import persistent_homology
 
@@ -118,12 +118,16 @@ def test_graph_methods_agree_on_the_same_subsamples(points, gamma):
     assert ours.dimension == theirs.dimension_
 
 
-@pytest.mark.parametrize("n", [500, 2500])
-def test_danco_gives_20_on_a_20_cube_with_room_to_overshoot(n):
-    cubes = (np.pad(np.random.default_rng(seed).random((n, 20)), [(0, 0), (0, 20)]) for seed in range(5))
-    answers = [idbench.estimate(cube, "danco").dimension for cube in cubes]
-    assert np.median(answers) == 20
-    assert np.abs(np.subtract(answers, 20)).max() <= 1
+def test_danco_finds_20_dimensions_with_room_to_overshoot():
+    """Capping its references' estimates at k gives 24 here. A cube is no ball, and reads about 19.6."""
+    for seed in range(5):
+        rng = np.random.default_rng(seed)
+        cube, ball = (np.pad(draw(rng, 500, 20), [(0, 0), (0, 20)]) for draw in (references.cube, references.ball))
+        assert idbench.estimate(cube, "danco", fractional=True).dimension == pytest.approx(20, abs=0.75)
+        assert (
+            idbench.estimate(cube, "danco").dimension == skdim.DANCo(ver="DANCoFit", fractal=False).fit(cube).dimension_
+        )
+        assert idbench.estimate(ball, "danco").dimension == pytest.approx(20, abs=1)
 
 
 def test_mind_ml_has_no_silent_cap():

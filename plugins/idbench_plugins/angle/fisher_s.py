@@ -47,7 +47,7 @@ def fisher_s(cloud: idbench.PointCloud, condition: float = 10.0) -> idbench.Esti
     alphas, shares = ALPHAS[counts > 0], counts[counts > 0] / sphere.pairs
     rates = -np.log1p(-(alphas**2))
     dimensions = scipy.special.lambertw(rates / (2 * np.pi * (shares * alphas) ** 2 * (1 - alphas**2))).real / rates
-    # Of two equally near values, the one with the larger dimension is taken, as the authors' code does.
+    # Of two equally near values, the one with the larger dimension is taken, as in scikit-dimension.
     offsets = np.abs(alphas - BACK_OFF * alphas[-1])
     chosen = int(np.argmax(np.where(offsets == offsets.min(), dimensions, 0)))
     curve = idbench.Curve(alphas, dimensions, "inner product α", "dimension", chosen=float(alphas[chosen]))

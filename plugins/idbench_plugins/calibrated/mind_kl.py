@@ -67,7 +67,8 @@ def _draw(quantiles: Floats, scores: Floats) -> Floats:
     """The values of ρ at these normal scores."""
     reach = (FAR_SCORE - SCORES[-1]) / (SCORES[1] - SCORES[0])
     low, high = quantiles[[0, -1]] + reach * (quantiles[[0, -1]] - quantiles[[1, -2]])
-    return np.exp(-np.exp(np.interp(scores, [-FAR_SCORE, *SCORES, FAR_SCORE], [low, *quantiles, high])))
+    drawn: Floats = np.interp(scores, [-FAR_SCORE, *SCORES, FAR_SCORE], [low, *quantiles, high])
+    return np.exp(-np.exp(drawn))
 
 
 def _mean_log_distance(values: Floats, ascending: Floats) -> float:

@@ -9,7 +9,7 @@ from idbench.geometry.neighborhoods import in_chunks
 
 NEIGHBORS = 16  # nearly every edge of the tree is in lists of this length
 TREE_COLUMNS = 16  # with more, a k-d tree is no faster than comparing all pairs
-TREE_QUERIES = 200  # and with fewer, it is not worth building
+MANY_QUERIES = 200  # fewer are quickest compared with every point
 
 
 def spanning_tree(cloud: idbench.PointCloud) -> Floats:
@@ -57,8 +57,8 @@ def _least(values: Floats, labels: Integers, count: int) -> Integers:
 
 def _nearest_outside(cloud: idbench.PointCloud, labels: Integers, queries: Integers) -> tuple[Floats, Integers]:
     """For each query, the nearest point with another label, and how far it is."""
-    if cloud.has_points and not cloud.theiler and cloud.ambient <= TREE_COLUMNS and len(queries) >= TREE_QUERIES:
-        return _by_trees(cloud.points, labels, queries)
+    if cloud.has_points and not cloud.theiler and len(queries) >= MANY_QUERIES:
+        return _by_halves(cloud.points, labels, queries)
     matrix = cloud.points if cloud.has_points else cloud.distance_matrix()
 
     def chunk(part: slice) -> Floats:
@@ -71,14 +71,27 @@ def _nearest_outside(cloud: idbench.PointCloud, labels: Integers, queries: Integ
     return distances, nearest.astype(int)
 
 
-def _by_trees(points: Floats, labels: Integers, queries: Integers) -> tuple[Floats, Integers]:
-    """The same from a few k-d trees: two labels differ in some bit, so each bit splits the points once."""
+def _by_halves(points: Floats, labels: Integers, queries: Integers) -> tuple[Floats, Integers]:
+    """The same from a few plain searches: two labels differ in some bit, so each bit splits the points once."""
     distances, nearest = np.full(len(queries), np.inf), np.zeros(len(queries), int)
     for bit in range(int(labels.max()).bit_length()):
         sides = labels >> bit & 1
         for side in (0, 1):
             asking, others = np.flatnonzero(sides[queries] == side), np.flatnonzero(sides != side)
-            found, index = scipy.spatial.KDTree(points[others]).query(points[queries[asking]])
+            if not len(asking):
+                continue
+            index = _nearest(points[queries[asking]], points[others])
+            found = np.linalg.norm(points[queries[asking]] - points[others[index]], axis=1)
             closer = found < distances[asking]
             distances[asking[closer]], nearest[asking[closer]] = found[closer], others[index[closer]]
     return distances, nearest
+
+
+def _nearest(queries: Floats, points: Floats) -> Integers:
+    """For each query, which of the points is nearest."""
+    if points.shape[1] <= TREE_COLUMNS:
+        return np.asarray(scipy.spatial.KDTree(points, balanced_tree=False).query(queries)[1])
+    from sklearn.metrics import pairwise_distances_argmin
+
+    center = np.median(queries, axis=0)  # it expands the squares, which loses digits far from the origin
+    return np.asarray(pairwise_distances_argmin(queries - center, points - center))
