@@ -15,6 +15,15 @@ if TYPE_CHECKING:
     from idbench.registry import Registry
     from idbench.samples import Dataset
 
+HEADINGS = {
+    "name": "Name",
+    "family": "Family",
+    "dimension": "Dimension",
+    "truth_kind": "Truth",
+    "summary": "Summary",
+    "truth_source": "Source of the truth",
+}
+PROSE = ("summary", "truth_source")
 UNWRAPPED = 10_000  # columns; in a pipe each entry keeps to one line, for grep
 
 
@@ -54,7 +63,8 @@ def _entries(registry: "Registry", kind: Kind) -> list[dict[str, Any]]:
         return [_described(entry) for entry in registry.estimators.values()]
     if kind is Kind.datasets:
         return [
-            _described(entry) | {"dimension": entry.dimension, "truth_kind": entry.truth.kind}
+            _described(entry)
+            | {"dimension": entry.dimension, "truth_kind": entry.truth.kind, "truth_source": entry.truth.source}
             for entry in registry.datasets.values()
         ]
     from idbench.suites import describe_suite
@@ -88,6 +98,8 @@ def _described(entry: "Estimator | Dataset") -> dict[str, Any]:
 
 def _print_one(entry: dict[str, Any]) -> None:
     typer.echo(f"{entry['name']}\n\n{entry['help']}")
+    if entry.get("truth_source"):
+        typer.echo(f"\nDimension: {entry['dimension']} ({entry['truth_kind']}; {entry['truth_source']})")
     if entry.get("parameters"):
         typer.echo("\nParameters:")
     for parameter in entry.get("parameters", ()):
@@ -101,8 +113,8 @@ def _print_table(entries: list[dict[str, Any]]) -> None:
     from rich.console import Console
     from rich.table import Column, Table
 
-    keys = [key for key in ("name", "family", "dimension", "summary") if any(key in entry for entry in entries)]
-    table = Table(*(Column(key.title(), no_wrap=key != "summary") for key in keys), box=None, pad_edge=False)
+    keys = [key for key in HEADINGS if any(key in entry for entry in entries)]
+    table = Table(*(Column(HEADINGS[key], no_wrap=key not in PROSE) for key in keys), box=None, pad_edge=False)
     for entry in sorted(entries, key=lambda entry: entry.get("family", "")):
         table.add_row(*(entry[key] for key in keys))
     console = Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else UNWRAPPED)

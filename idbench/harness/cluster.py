@@ -38,7 +38,7 @@ class Cluster:
     limits: Limits
 
     def describe(self) -> dict[str, object]:
-        jobs = sum(self.client.nthreads().values())
+        jobs = sum(self.client.nthreads().values()) or None  # workers may still be queuing
         return {"jobs": jobs, "threads": 1, "timeout": self.limits.seconds, "memory": self.limits.memory, "dask": True}
 
     def execute(self, shipment: Shipment, batches: Sequence[Batch]) -> Generator[Cell, None, None]:
@@ -98,6 +98,8 @@ def connected(scheduler: Any, limits: Limits) -> Iterator[Cluster]:
     if isinstance(scheduler, distributed.Client):
         yield Cluster(scheduler, limits)
         return
+    if scheduler == "":
+        raise InputError("The scheduler's address is empty. Give one such as tcp://head:8786.")
     try:
         client = distributed.Client(scheduler, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:

@@ -2,12 +2,12 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
 RECORD_FILE = "runs.sqlite"
-LARGEST_READ = 1 << 26  # bytes; a larger file inside a package is known by its size and date
+LARGEST_READ = 1 << 26  # bytes; a larger file of a plugin's is known by its size and date
 
 
 def digest(*parts: object) -> str:
@@ -29,7 +29,7 @@ def files_of(folder: Path) -> Iterator[Path]:
 def path_digest(path: Path) -> str:
     """A hash of what a file or a folder holds, wherever it lies."""
     if path.is_dir():
-        return digest(*((file.relative_to(path).as_posix(), _member_digest(file)) for file in files_of(path)))
+        return digest(*((file.relative_to(path).as_posix(), bounded_digest(file)) for file in files_of(path)))
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:24]
 
@@ -38,7 +38,7 @@ def recent_digest(path: Path) -> str:
     """As `path_digest`, but a file is read again only if it was touched. A missing one gives ""."""
     if not path.exists():
         return ""
-    return _remembered(path, tuple(map(stamp, files_of(path) if path.is_dir() else [path])))
+    return _remembered(path, tuple(map(_stamp, files_of(path) if path.is_dir() else [path])))
 
 
 @lru_cache
@@ -46,12 +46,13 @@ def _remembered(path: Path, stamps: object) -> str:
     return path_digest(path)
 
 
-def stamp(file: Path) -> tuple[int, int]:
+def _stamp(file: Path) -> tuple[int, int]:
     """A file's size and the time of its last change."""
     status = file.stat()
     return status.st_size, status.st_mtime_ns
 
 
-def _member_digest(file: Path) -> object:
-    size, date = stamp(file)
-    return (size, date) if size > LARGEST_READ else path_digest(file)
+def bounded_digest(file: Path, read: Callable[[Path], str] = path_digest) -> str:
+    """A file's hash, or that of its size and date if it is too large to read for the purpose."""
+    size, date = _stamp(file)
+    return digest(size, date) if size > LARGEST_READ else read(file)

@@ -1,21 +1,20 @@
-"""A worker process seen from outside: started, watched for time and memory, and killed with all its children."""
+"""A worker process seen from outside: asked for work, and watched for time and memory."""
 
 import os
 import pickle
 import signal
 import subprocess
-import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
-from pathlib import Path
 from typing import IO, Any, cast
 
 import psutil
 
+from idbench.harness.lifecycle import kill_worker, start_worker
 from idbench.harness.messages import Outcome, Signal
 
 TICK = 0.02  # seconds between looks; memory cannot grow by much more than 100 MB in that time
@@ -24,13 +23,6 @@ TICKS_PER_CENSUS = 25  # finding a process's children means reading all of /proc
 SETUP_SECONDS = 300.0  # the least that one step is allowed for importing and compiling
 LAST_WORDS_SECONDS = 0.5
 OUTPUT_KEPT = 8000  # bytes
-THREAD_VARIABLES = (
-    "OMP_NUM_THREADS",
-    "OPENBLAS_NUM_THREADS",
-    "MKL_NUM_THREADS",
-    "VECLIB_MAXIMUM_THREADS",
-    "NUMBA_NUM_THREADS",
-)
 
 
 class WorkerDiedError(Exception):
@@ -60,36 +52,10 @@ class WorkerProcess:
         self._closing = threading.Event()
         self._output: deque[bytes] = deque(maxlen=256)
         self._resources = ExitStack()
-        self._process = self._start(threads)
+        self._process = start_worker(threads, self._resources)
         self._threads = [threading.Thread(target=work, daemon=True) for work in (self._watch, self._drain)]
         for thread in self._threads:
             thread.start()
-
-    def _start(self, threads: int) -> "subprocess.Popen[bytes]":
-        environment = os.environ | dict.fromkeys(THREAD_VARIABLES, str(threads))
-        environment["PYTHONPATH"] = os.pathsep.join(str(Path(folder).absolute()) for folder in sys.path)
-        lifeline, held = os.pipe()
-        self._resources.callback(os.close, held)
-        try:
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-u", "-m", "idbench.harness.worker"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                env=environment,
-                start_new_session=True,
-                pass_fds=[lifeline] if sys.platform == "linux" else [],
-            )
-            if sys.platform == "linux":
-                import fcntl
-
-                # When the other end closes, however this process ends, the kernel kills the worker's whole group.
-                fcntl.fcntl(lifeline, fcntl.F_SETOWN, -process.pid)
-                fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
-                fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
-        finally:
-            os.close(lifeline)
-        return process
 
     @property
     def alive(self) -> bool:
@@ -169,7 +135,7 @@ class WorkerProcess:
         except (psutil.NoSuchProcess, subprocess.TimeoutExpired):
             pass
         finally:
-            self._kill(family)
+            kill_worker(self._process, family)
 
     def _judge(self, elapsed: float, memory: int) -> tuple[_Step | None, str, str, float] | None:
         step = self._step
@@ -186,16 +152,6 @@ class WorkerProcess:
         if step.preparing > max(step.allowed, SETUP_SECONDS):
             return step, "timeout", f"It was still importing or compiling after {step.preparing:.0f} s.", step.allowed
         return None
-
-    def _kill(self, family: list[psutil.Process]) -> None:
-        if sys.platform != "win32":
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._process.pid, signal.SIGKILL)
-        for member in family:  # some may have left the group
-            with suppress(psutil.Error):
-                member.kill()
-        self._process.kill()
-        self._process.wait()
 
 
 def _own_memory(child: psutil.Process) -> int:

@@ -9,7 +9,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from idbench.harness.digests import stamp
+from idbench.harness.digests import bounded_digest, recent_digest
 from idbench.harness.imports import is_installed
 
 SYSTEM_FOLDERS = ("/proc/", "/sys/", "/dev/")
@@ -20,7 +20,7 @@ class Reads:
 
     def __init__(self, sources: Collection[str]) -> None:
         self._sources = sources
-        self._read: defaultdict[str, dict[str, tuple[int, int]]] = defaultdict(dict)
+        self._read: defaultdict[str, dict[str, str]] = defaultdict(dict)
         self._written: set[str] = set()
         if sources:
             sys.addaudithook(self._hear)
@@ -41,13 +41,15 @@ class Reads:
         if flags & (os.O_WRONLY | os.O_RDWR):
             self._written.add(str(file))
         elif _is_data(file):
+            now = bounded_digest(file, recent_digest)
             for caller in callers:
-                self._read[caller].setdefault(str(file), stamp(file))
+                if self._read[caller].setdefault(str(file), now) != now:
+                    self._read[caller][str(file)] = "changed during the run"
 
     def _callers(self, frame: FrameType | None) -> set[str]:
-        """The given sources on the stack, as far as the nearest import: what a library reads to load is its own."""
+        """The given sources on the stack, up to an import or to this hook, whose reading is their own."""
         found = set()
-        while frame and not frame.f_code.co_filename.startswith("<frozen importlib"):
+        while frame and not frame.f_code.co_filename.startswith(("<frozen importlib", __file__)):
             if frame.f_code.co_filename in self._sources:
                 found.add(frame.f_code.co_filename)
             frame = frame.f_back
@@ -56,10 +58,10 @@ class Reads:
 
 def have_changed(reads: str) -> bool:
     """Whether any of these files is no longer as it was."""
-    files = {Path(file): tuple(then) for file, then in json.loads(reads).items()}
-    return not all(file.is_file() and stamp(file) == then for file, then in files.items())
+    files = {Path(file): then for file, then in json.loads(reads).items()}
+    return not all(_is_data(file) and bounded_digest(file) == then for file, then in files.items())
 
 
 def _is_data(file: Path) -> bool:
     apart = is_installed(file) or "__pycache__" in file.parts or str(file).startswith(SYSTEM_FOLDERS)
-    return not apart and file.suffix != ".py" and os.path.isfile(file)  # noqa: PTH113  # it must never raise
+    return not apart and file.suffix != ".py" and os.access(file, os.R_OK) and file.is_file()

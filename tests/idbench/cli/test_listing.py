@@ -19,6 +19,13 @@ def test_the_table_has_one_line_for_each_object_of_the_json(kind, member):
     assert sorted(line.split()[0] for line in listed(kind).splitlines()[1:]) == sorted(names)
 
 
+def test_a_data_set_is_listed_with_its_truth_and_where_that_comes_from():
+    (entry,) = json.loads(listed("datasets", "mnist-1", "--json"))
+    (line,) = [line for line in listed("datasets").splitlines() if line.startswith("mnist-1 ")]
+    assert (entry["dimension"], entry["truth_kind"]) == ("8 to 11", "literature")
+    assert all(entry[key] and entry[key] in line for key in ("dimension", "truth_kind", "truth_source"))
+
+
 def test_one_entry_is_shown_with_its_parameters_and_papers():
     text = listed("estimators", "mle")
     assert "k: a whole number; by default 20" in text
