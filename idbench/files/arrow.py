@@ -1,12 +1,10 @@
 """Arrow's tables as ours, and Parquet files."""
 
-from collections.abc import Iterator
 from typing import BinaryIO
 
 import numpy as np
 import pyarrow
 
-from idbench.errors import InputError
 from idbench.files import sizes
 from idbench.files.table import Cells, Table
 
@@ -27,34 +25,17 @@ def read_parquet(stream: BinaryIO) -> Table:
     return as_table(table.drop_columns([name for name in index if str(name).startswith("__index_level_")]))
 
 
-def as_table(table: pyarrow.Table, comma: bool = False) -> Table:
+def as_table(table: pyarrow.Table, comma: bool | None = False) -> Table:
     """An Arrow table, with a decimal comma in its text if `comma`."""
-    named = [
-        part for name, column in zip(table.column_names, table.columns, strict=True) for part in _flat(name, column)
-    ]
-    return Table.of_columns([name for name, _ in named], (cells for _, cells in named), table.num_rows, comma)
-
-
-def _flat(name: str, column: pyarrow.ChunkedArray) -> Iterator[tuple[str, Cells]]:
-    if not any(is_kind(column.type) for is_kind in LISTS):
-        yield name, _cells(column)
-        return
-    lists = column.combine_chunks()
-    values, lengths = _cells(pyarrow.chunked_array([lists.flatten()])), set(lists.value_lengths().to_pylist()) - {None}
-    if values.dtype.kind == "O" or not lengths:
-        yield name, np.full(len(lists), "a list", object)
-        return
-    if len(lengths) > 1:
-        raise InputError(
-            f"The lists in column {name!r} have from {min(lengths)} to {max(lengths)} values, not one length."
-        )
-    matrix = np.full((len(lists), lengths.pop()), np.nan)
-    matrix[lists.is_valid().to_pylist()] = values.reshape(-1, matrix.shape[1])
-    yield from ((f"{name}{place}", cells) for place, cells in enumerate(matrix.T))
+    return Table.of_columns(zip(table.column_names, map(_cells, table.columns), strict=True), comma)
 
 
 def _cells(column: pyarrow.ChunkedArray) -> Cells:
     # Arrow's own to_numpy imports pandas, as does to_pylist on times.
+    if any(is_kind(column.type) for is_kind in LISTS) and len(column) and not column.null_count:
+        lists = column.combine_chunks()
+        if len(set(lists.value_lengths().to_pylist())) == 1 and pyarrow.types.is_floating(lists.type.value_type):
+            return _cells(pyarrow.chunked_array([lists.flatten()])).reshape(len(lists), -1)  # without Python floats
     if pyarrow.types.is_float16(column.type) or pyarrow.types.is_decimal(column.type):
         column = column.cast(pyarrow.float64())
     if any(is_kind(column.type) for is_kind in NUMERIC):

@@ -10,7 +10,9 @@ from idbench.errors import InputError, unknown
 from idbench.files import cells
 from idbench.files.table import Table
 
+FEWEST_FILLED = 0.05  # of the rows; a column with fewer numbers is a remark in the margin
 LISTED = 8  # names of columns in a note
+CLASS = re.compile(r"labels?|class|target|cluster", re.IGNORECASE)
 DATE = re.compile(r"\d{1,4}[-/. ]\w{1,9}[-/. ]\d{1,4}\b|\d\d?:\d\d|[A-Za-z]{3,9} \d\d?,? \d{4}")
 
 
@@ -43,15 +45,24 @@ def other_kinds(table: Table, places: list[int]) -> dict[int, str]:
         words = (
             [cell for cell in table.texts[place][lacking] if not cells.is_missing(cell)] if place in table.texts else []
         )
-        if len(words) < np.sum(~lacking):
+        if len(words) < np.sum(~lacking) >= FEWEST_FILLED * len(lacking):
             continue
-        if not words:
+        if len(words) < np.sum(~lacking):
+            kinds[place] = "nearly empty"
+        elif not words:
             kinds[place] = "empty"
         elif all(word.lower() in cells.TRUTHS for word in words):
             kinds[place] = "true-or-false"
         else:
             kinds[place] = "date" if DATE.match(words[len(words) // 2]) else "text"
     return kinds
+
+
+def class_columns(table: Table, places: list[int]) -> list[int]:
+    """The columns that are named as classes are, and hold a few whole numbers."""
+    found = {place: np.unique(table.numbers[:, place]) for place in places if CLASS.fullmatch(table.names[place])}
+    most = len(table.numbers) ** 0.5
+    return [place for place, codes in found.items() if len(codes) <= most and not (codes > np.floor(codes)).any()]
 
 
 def left_out(table: Table, kinds: dict[int, str]) -> list[str]:

@@ -9,7 +9,8 @@ from idbench.errors import InputError
 from idbench.files import cells
 
 Row = list[str]
-SETTLED = 5  # so many complete rows of numbers in succession are the body, and no export's details
+SETTLED = 5  # so many rows of numbers are the body, and no export's details
+FAR = 10  # times a column's range
 PLAIN_RUN = 4  # above whole numbers, a first row 0, 1, 2, ... must be this long to be names rather than chance
 
 
@@ -40,11 +41,12 @@ def find_layout(rows: list[Row]) -> Layout:
     numbers, words = numeric[:, measured].sum(axis=1), worded[:, measured].sum(axis=1)
 
     complete = numbers == measured.sum()
-    settled = next((top for top in range(len(rows)) if complete[top : top + SETTLED].all()), len(rows))
+    # Beside a single column of numbers, a detail such as "Rows, 60" looks like data.
+    settled = int(np.searchsorted(np.cumsum(complete), 1 if measured.sum() > 1 else SETTLED))
     headings = [
         top
         for top in range(min(settled, int(np.flatnonzero(filled)[-1])))
-        if words[top] > numbers[top] and len(rows[top]) >= width - 1 and not (top and complete[:top].sum() >= SETTLED)
+        if words[top] > numbers[top] and len(rows[top]) >= width - 1 and rows[top] not in rows[:top]
     ]
     # Of group names, names and units, the names are the row with the most different cells.
     header = max(headings, key=lambda top: (len({*grid[top]} - {""}), top - 1 not in headings, top), default=-1)
@@ -52,6 +54,12 @@ def find_layout(rows: list[Row]) -> Layout:
     if _numbers_the_columns(grid[start], grid[start + 1 :], named=header >= 0 and len(rows[header]) == width):
         header, start = start, start + 1
     if header < 0:
+        above = rows[start - 1] if start else []
+        if 1 < len(above) < width <= 2 * len(above) and all(cell.lstrip("-").isdecimal() for cell in rows[start]):
+            raise InputError(
+                f"There are {len(above)} names above rows of {width} whole numbers. If commas mark the decimals,"
+                " save the table with semicolons between its cells."
+            )
         return Layout([""] * width, start)
     names = rows[header]
     if len(names) == width - 1:  # R writes no name above its row names, and some programs end each row with a separator
@@ -62,7 +70,11 @@ def find_layout(rows: list[Row]) -> Layout:
 def _numbers_the_columns(first: Row, body: list[Row], named: bool) -> bool:
     """Whether a first row such as 0, 1, 2 or 400, 410, 420 is the columns' names, as pandas and instruments write."""
     places = [place for place, cell in enumerate(first) if cells.is_number(cell)]
-    if named or not body or not all(first[place].isdecimal() for place in places):
+    if named or not body:
+        return False
+    if _rises_far_outside(first, body, places):
+        return True
+    if not all(first[place].isdecimal() for place in places):
         return False
     values = [int(first[place]) for place in places]
     steps = set(np.diff(values).tolist())
@@ -71,3 +83,15 @@ def _numbers_the_columns(first: Row, body: list[Row], named: bool) -> bool:
         return False
     fractions = all(any(not row[place].lstrip("-").isdecimal() for row in body) for place in places)
     return fractions or len(values) >= PLAIN_RUN or (not first[0] and bool(body[0][0]))
+
+
+def _rises_far_outside(first: Row, body: list[Row], places: list[int]) -> bool:
+    """Whether the first row is in order, as years or wavelengths are, and nothing like the values below it."""
+    if len(places) < 3 or len(body) < SETTLED:
+        return False
+    top = np.array([cells.number(first[place].replace(",", "."), False) for place in places])
+    if not (np.isfinite(top).all() and abs(np.sign(np.diff(top)).sum()) == len(top) - 1):
+        return False
+    below = np.array([[cells.number(row[place].replace(",", "."), False) for place in places] for row in body])
+    below = below[np.isfinite(below).all(axis=1)]
+    return len(below) >= SETTLED and bool((np.abs(top - below[0]) > FAR * np.ptp(below, axis=0)).all())

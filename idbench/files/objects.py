@@ -41,8 +41,7 @@ def as_table(data: Any) -> Table:
         if all(isinstance(kind, np.dtype) and kind.kind in "iuf" for kind in data.dtypes):
             sizes.require_room(data.shape)
             return Table(data.to_numpy(float), [str(name) for name in data.columns])
-        named = [part for name, column in data.items() for part in _flat(str(name), column)]
-        return Table.of_columns([name for name, _ in named], (cells for _, cells in named), len(data))
+        return Table.of_columns((name, _cells(column)) for name, column in data.items())
     if is_frame(data) and not isinstance(data, np.ndarray):
         import pyarrow
 
@@ -58,21 +57,8 @@ def as_table(data: Any) -> Table:
     return Table.of_array(array)
 
 
-def _flat(name: str, column: Any) -> list[tuple[str, Cells]]:
-    """A column of a DataFrame, or several if each of its cells is a vector."""
-    if column.dtype.kind in "iuf":
-        return [(name, column.to_numpy(float, na_value=np.nan))]
-    cells, present = column.to_numpy(), column.notna().to_numpy()
-    if (
-        present.any()
-        and isinstance(first := cells[present][0], list | np.ndarray)
-        and np.asarray(first).dtype.kind in "iuf"
-    ):
-        vectors = as_table(list(cells[present])).numbers
-        matrix = np.full((len(cells), vectors.shape[1]), np.nan)
-        matrix[present] = vectors
-        return [(f"{name}{place}", part) for place, part in enumerate(matrix.T)]
-    return [(name, cells)]
+def _cells(column: Any) -> Cells:
+    return np.asarray(column.to_numpy(float, na_value=np.nan) if column.dtype.kind in "iuf" else column.to_numpy())
 
 
 def _is(data: Any, module: str, name: str) -> bool:

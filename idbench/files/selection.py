@@ -9,7 +9,7 @@ import numpy as np
 from idbench.arrays import Booleans, Floats
 from idbench.errors import InputError
 from idbench.files import cells
-from idbench.files.columns import left_out, listing, other_kinds, places_of
+from idbench.files.columns import class_columns, left_out, listing, other_kinds, places_of
 from idbench.files.counters import find_counters
 from idbench.files.table import Cells, Table
 from idbench.geometry.checks import SYMMETRY_TOLERANCE
@@ -54,6 +54,8 @@ def select(
         for place in [place for place, kind in kinds.items() if kind == "true-or-false"]:
             numbers[:, place] = [cells.TRUTHS.get(cell.lower(), np.nan) for cell in table.texts[place]]
             del kinds[place]
+    if columns:
+        kinds = {place: kind for place, kind in kinds.items() if kind != "nearly empty"}
     if columns and kinds:
         place, kind = next(iter(kinds.items()))
         raise InputError(
@@ -62,6 +64,7 @@ def select(
     if distances and not columns and len(places) - len(kinds) == len(numbers) + 1:
         kinds[min(set(places) - kinds.keys())] = "counter"
     if not columns and not distances:
+        kinds = dict.fromkeys(class_columns(table, places), "class") | kinds
         found = set(find_counters(numbers, table.names, calendar)) & set(places) - kinds.keys()
         if len(found) + len(kinds) < len(places):  # where every column counts, they are the data
             kinds |= dict.fromkeys(sorted(found), "counter or time")

@@ -30,9 +30,18 @@ class Table:
     shape: tuple[int, ...] = ()
 
     @classmethod
-    def of_columns(cls, names: Sequence[str], columns: Iterable[Cells], rows: int, comma: bool = False) -> "Table":
-        """A table from one array for each name. Numbers stored as text are read, with a decimal comma if `comma`."""
-        sizes.require_table(rows, len(names))
+    def of_columns(cls, named: Iterable[tuple[object, Cells]], comma: bool | None = False) -> "Table":
+        """A table from names and their cells. A column of vectors is so many columns.
+
+        Numbers stored as text are read, with a decimal comma if `comma`; None means that it is not known.
+        """
+        names, columns = [], []
+        for name, column in named:
+            vectors = column if column.ndim > 1 else cells.as_vectors(column)
+            parts = [column] if vectors is None else list(vectors.reshape(len(vectors), -1).T)
+            names += [f"{cells.tidy(name)}{'' if vectors is None else place}" for place in range(len(parts))]
+            columns += parts
+        sizes.require_table(rows := len(columns[0]) if columns else 0, len(names))
         numbers, texts = np.empty((len(names), rows)), {}
         for place, column in enumerate(columns):
             if column.dtype.kind == "c":
@@ -42,16 +51,13 @@ class Table:
             else:
                 texts[place] = cells.as_text(column)
                 numbers[place] = cells.as_numbers(texts[place], comma)
-        return cls(numbers.T, [cells.tidy(name) for name in names], texts)
+        return cls(numbers.T, names, texts)
 
     @classmethod
     def of_array(cls, array: Any) -> "Table":
         """A table with one flattened row for each item of an array. The fields of records are columns."""
         if array.dtype.names:
-            records = array.ravel()
-            parts = {name: records[name].reshape(len(records), -1).T for name in array.dtype.names}
-            names = [name if len(part) == 1 else f"{name}{i}" for name, part in parts.items() for i in range(len(part))]
-            return cls.of_columns(names, (column for part in parts.values() for column in part), len(records))
+            return cls.of_columns((name, array.ravel()[name]) for name in array.dtype.names)
         if array.dtype.kind not in "biuf" or array.ndim == 0 or array.size == 0:
             raise InputError(f"An array of real numbers is needed, not one of {array.dtype} with shape {array.shape}.")
         sizes.require_room(array.shape)

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from dataclasses import replace
+from contextlib import suppress
 
 import charset_normalizer
 import pyarrow
@@ -11,7 +11,7 @@ import pyarrow.csv
 
 from idbench.errors import InputError
 from idbench.files import arrow, cells, sizes
-from idbench.files.layout import find_layout
+from idbench.files.layout import Row, find_layout
 from idbench.files.separators import SEPARATORS, find_separator, split_rows
 from idbench.files.table import Table
 
@@ -20,15 +20,15 @@ ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1250", "cp1251", "latin_1
 HEAD_LINES, HEAD_BYTES, FEWEST_HEAD_LINES = 300, 1 << 15, 8  # the layout is read from this much
 LINES_PER_BLOCK = 1000  # Arrow pays for each column of each block, so wide tables get large blocks
 BLANK = rb"[ \t,;|]*+"
-COMMENT = rb" *(?:#(?!N/A|[A-Z/0]+[!?])|%|//|```)[^\n]*"  # but not a spreadsheet's #N/A or #DIV/0!
+COMMENT = rb" *+(?:(?:[#%]|//)(?:[ \t#%][^\n]*)?|```[^\n]*)"  # a line such as #tag,1,2 is left to be judged as a row
 NULLS = sorted({spell(word) for word in cells.MISSING for spell in (str.lower, str.upper, str.title)})
 
 
 def read_text(content: bytes) -> Table:
     """The table in a file of delimited text."""
     decoded = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0).best()
-    if decoded is None or "\0\0\0" in str(decoded)[:64]:
-        raise InputError("It is neither text nor NPY, NPZ, MAT, HDF5, Parquet or XLSX.")
+    if decoded is None or "\0" in str(decoded)[:8]:
+        raise InputError("It is not NPY, NPZ, MAT, HDF5, Parquet or XLSX, nor text in an encoding that can be told.")
     return parse(content if decoded.encoding == "utf_8" and not decoded.bom else str(decoded).encode())
 
 
@@ -50,16 +50,29 @@ def parse(text: bytes, separator: str | None = None) -> Table:
     names = layout.names
     if not any(names) and len(remarked := next(split_rows([remark], separator), list[str]())) == len(names):
         names = remarked  # numpy.savetxt writes its header as a comment
-    votes = cells.comma_votes([cell for row in rows[layout.start :] for cell in row])
-    comma = votes > 0 if votes else separator == ";" and not any("." in cell for cell in rows[-1])
+    comma = _decimal_comma(rows[layout.start :], separator)
     body = memoryview(text)[sum(len(line.encode()) for line in lines[: ends[layout.start]]) :]
-    sizes.require_table(text.count(b"\n") + 1, len(names))
+    sizes.require_table(count := text.count(b"\n") + (text[-1:] != b"\n") - ends[layout.start], len(names))
     block = min(1 << 30, max(1 << 20, LINES_PER_BLOCK * max(map(len, lines))))
-    try:
-        parsed = _parsed(body, len(names), separator, comma, block)
-    except pyarrow.ArrowInvalid:
-        parsed = _parsed(_squared(body, len(names), separator), len(names), separator, comma, block)
-    return replace(arrow.as_table(parsed, comma), names=[cells.tidy(name) for name in names])
+
+    def parsed(content: bytes | memoryview, quote: str | bool = '"') -> pyarrow.Table:
+        return pyarrow.csv.read_csv(
+            pyarrow.BufferReader(content),
+            pyarrow.csv.ReadOptions(column_names=[cells.tidy(name) for name in names], block_size=block),
+            pyarrow.csv.ParseOptions(delimiter=separator, quote_char=quote, newlines_in_values=True),
+            pyarrow.csv.ConvertOptions(null_values=NULLS, decimal_point="," if comma else "."),
+        )
+
+    table = None
+    with suppress(pyarrow.ArrowInvalid):
+        table = parsed(body)
+    if table is None or table.num_rows < count:
+        with suppress(pyarrow.ArrowInvalid):
+            table = parsed(body, quote=False)  # every line is a whole row, so a stray quote had swallowed some
+    if table is None:
+        table = parsed(_squared(body, len(names), separator))
+    found = arrow.as_table(table, comma)
+    return Table.of_array(found.numbers) if len(found.numbers) == 1 and not any(names) else found
 
 
 def _head(text: bytes) -> list[str]:
@@ -74,33 +87,26 @@ def _head(text: bytes) -> list[str]:
 
 def _without_comments(text: bytes) -> tuple[bytes, str]:
     """The text without blank lines and comments, and the last of the comments that it begins with."""
+    # Written so that a large text with no such line is scanned once and never copied.
+    opening = re.match(rb"(?:(?:%s|%s)\n)*+" % (BLANK, COMMENT), text)
+    start = opening.end() if opening else 0
+    kept = re.sub(rb"\n(?:%s|%s)(?=\n|(?<!\n)\Z)" % (BLANK, COMMENT), b"", text[start:])
+    return kept, text[:start].rstrip().rpartition(b"\n")[2].decode().strip("#%/ ")
 
-    def without(line: bytes) -> tuple[bytes, bytes]:
-        # Written so that a large text with no such line is scanned once and never copied.
-        opening = re.match(rb"(?:(?:%s)\n)*+" % line, text)
-        start = opening.end() if opening else 0
-        return text[:start], re.sub(rb"\n(?:%s)(?=\n|(?<!\n)\Z)" % line, b"", text[start:])
 
-    opening, kept = without(BLANK + b"|" + COMMENT)
-    if kept.count(b"\n", 0, HEAD_BYTES) <= 1 and len(kept) < len(text) / 2:  # the rows themselves begin with #
-        opening, kept = without(BLANK)
-    return kept, opening.rstrip().rpartition(b"\n")[2].decode().strip("#%/ ")
+def _decimal_comma(body: list[Row], separator: str) -> bool | None:
+    """Whether the decimal mark is a comma. Where every number fits both marks, the separator may tell."""
+    numbers = [cell for row in body for cell in row if cells.is_number(cell)]
+    if votes := cells.comma_votes(numbers):
+        return votes > 0
+    return {",": False, ";": not any("." in cell for cell in numbers)}.get(separator)
 
 
 def _single_spaced(text: bytes) -> bytes:
-    text = text.replace(b"\t", b" ")
+    text = re.sub(rb" # [^\n]*", b"", text.replace(b"\t", b" "))
     while b"  " in text:
         text = text.replace(b"  ", b" ")
     return text.replace(b"\n ", b"\n").replace(b" \n", b"\n").lstrip(b" ")
-
-
-def _parsed(body: bytes | memoryview, width: int, separator: str, comma: bool, block: int) -> pyarrow.Table:
-    return pyarrow.csv.read_csv(
-        pyarrow.BufferReader(body),
-        pyarrow.csv.ReadOptions(column_names=[str(place) for place in range(width)], block_size=block),
-        pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
-        pyarrow.csv.ConvertOptions(null_values=NULLS, decimal_point="," if comma else "."),
-    )
 
 
 def _squared(body: memoryview, width: int, separator: str) -> bytes:

@@ -53,6 +53,10 @@ def test_measurements_stay_even_if_sorted_or_whole(values):
     assert chosen(FRAME.assign(extra=values)).columns == [*FRAME, "extra"]
 
 
+def test_numbered_classes_are_left_out_but_a_measured_target_is_not():
+    assert chosen(FRAME.assign(label=np.arange(200) % 3, target=RNG.random(200))).columns == [*FRAME, "target"]
+
+
 def test_ranks_are_data_where_every_column_holds_them():
     assert chosen(FRAME.rank()).columns == list(FRAME)
 

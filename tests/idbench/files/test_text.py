@@ -64,6 +64,13 @@ VARIANTS = {
     "colors first": FRAME.set_axis(["#ff0000", "#00ff7f"] * 30).to_csv(),
     "labels with commas": FRAME.assign(label=["a, b", 'say "c"\nd'] * 30).to_csv(index=False),
     "separator at the end": LINES[0] + "".join(line.replace("\n", ",\n") for line in LINES[1:]),
+    "years as names": FRAME.set_axis([1e6, 2e6, 2.5e6], axis=1).to_csv(index=False),
+    "some tags first": FRAME.set_axis(["word", "#tag"] * 30).to_csv(),
+    "stray quotes": "".join(f"{word}\t{x}\t{y}\t{z}\n" for word, (x, y, z) in zip('ab"' * 20, VALUES, strict=True)),
+    "vectors": pd.DataFrame({"text": "a, b", "embedding": VALUES.tolist()}).to_csv(),
+    "remark in the margin": FRAME.assign(note=[None] * 59 + [7]).to_csv(index=False),
+    "remarks after rows": saved().replace("\n", " # checked 1\n", 7),
+    "two files joined": "".join([*LINES[:3], LINES[0], *LINES[3:]]),
     "savetxt": saved(header="x width höhe"),
     "aligned": saved(fmt="%12.3f"),
     "matlab": saved(fmt="   %.7e", delimiter="\t"),
@@ -110,6 +117,15 @@ def test_a_short_row_is_missing_cells_and_a_long_one_is_refused():
     assert np.flatnonzero(~read(CLEAN + "1,2\n").kept).tolist() == [60]
     with pytest.raises(idbench.InputError, match="Row 61 of the data has 4 cells"):
         read(CLEAN + "1,2,3,4\n")
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [("a\tb\n1,234\t7\n2,345\t8\n", "decimals or thousands"), ("a,b\n1,5,2,5\n3,1,7,2\n", "semicolons")],
+)
+def test_what_is_truly_ambiguous_is_refused(content, reason):
+    with pytest.raises(idbench.InputError, match=reason):
+        read(content)
 
 
 def test_infinity_is_refused_by_row_and_column():
