@@ -9,10 +9,11 @@ from idbench.geometry.spectra import NULL_VARIANCE
 from idbench_plugins.parameters import SMALLEST_SAMPLE, between
 
 BLOCK = 1 << 16  # scores at once, so that they stay in the processor's cache
-FEWEST_ROWS = 64  # of a block, below which a matrix product slows down
+FEWEST_ROWS = 256  # of a block, below which a matrix product slows down
 MOST_CELLS = 2000  # beyond it the points are subsampled, since the work grows with points times cells
 POINTS_PER_UNIT = 100  # more would hardly move a center
 STEPS = 10  # of k-means; cells have an even size and shape long before they stop moving
+SETTLED = 0.01  # the share of points that still change cells
 MAP_EPOCHS = 30
 MAP_LAST_RADIUS = 0.2  # in grid steps; by then a unit hardly drags its neighbors
 MEDIAN_SAMPLE = 1000
@@ -50,23 +51,23 @@ def nearest_centers(points: Floats, centers: Floats, count: int = 1) -> Integers
     return nearest
 
 
-def weighted_means(points: Floats, nearest: Integers, weights: Floats, centers: Floats) -> Floats:
-    """Each center moved to the mean of the points that list it, weighted by its place in their lists."""
-    n, count = nearest.shape
-    shares = np.tile(weights, n)
-    pulls = scipy.sparse.csc_array((shares, nearest.ravel(), np.arange(n + 1) * count), shape=(len(centers), n))
-    totals = np.bincount(nearest.ravel(), shares, len(centers))[:, None]
-    return np.asarray(np.divide(pulls @ points, totals, out=centers.copy(), where=totals > 0))
+def _means(points: Floats, cells: Integers, centers: Floats) -> Floats:
+    """The mean of each cell. An empty one keeps its center."""
+    members = scipy.sparse.csc_array(
+        (np.ones(len(cells)), cells, np.arange(len(cells) + 1)), (len(centers), len(cells))
+    )
+    sizes = np.bincount(cells, minlength=len(centers))[:, None]
+    return np.asarray(np.divide(members @ points, sizes, out=centers.copy(), where=sizes > 0))
 
 
 def k_means(points: Floats, centers: Floats, steps: int = STEPS) -> tuple[Floats, Integers]:
     """Lloyd's steps from these centers. Returns the last means, and the cell of each point."""
-    cells = np.empty(0, np.intp)
+    cells = np.full((len(points), 1), -1)
     for _ in range(steps):
         before, cells = cells, nearest_centers(points, centers)
-        if np.array_equal(before, cells):
+        centers = _means(points, cells[:, 0], centers)
+        if np.mean(before != cells) < SETTLED:
             break
-        centers = weighted_means(points, cells, np.ones(1), centers)
     return centers, cells[:, 0]
 
 

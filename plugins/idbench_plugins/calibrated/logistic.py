@@ -26,7 +26,7 @@ class LogisticSum:
 
 
 def fit_logistic_sum(x: Floats, y: Floats) -> LogisticSum:
-    """The sum with as many units as the Bayesian information criterion chooses. Errors are relative, as the noise is."""
+    """The sum with as many units as BIC chooses. Errors are relative, as the noise is."""
     fits = [_fit(x, y, count) for count in range(1, MOST_UNITS + 1) if PARAMETERS * count < len(x) - 1]
 
     def criterion(fit: LogisticSum) -> float:

@@ -20,6 +20,7 @@ RANK_RATIO = 10  # between the neighbors that set the two radii
             2003,
         )
     ],
+    exceptions={"easy-sets": "It is always low at practical sizes: 500 points of a 3-cube give about 2.2."},
 )
 def packing(
     cloud: idbench.PointCloud, rng: np.random.Generator, k: int = 100, orders: int = 5, points: int = 3000

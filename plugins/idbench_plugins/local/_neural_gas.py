@@ -1,14 +1,14 @@
 """The training loop of the neural gas."""
 
-import numba
 import numpy as np
 
 from idbench.arrays import Floats, Integers
+from idbench.compiling import compiled
 
 FAINTEST = 5  # ranks beyond this many reaches would move by under 1 % of the winner's step
 
 
-@numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
+@compiled(fastmath={"reassoc", "contract"})
 def train(points: Floats, units: Floats, order: Integers, rates: Floats, reaches: Floats) -> None:
     """Show the points in this order. Each pulls a unit, a column of `units`, by rate · exp(−its rank / reach)."""
     columns, count = units.shape

@@ -7,12 +7,12 @@ from idbench.arrays import Floats
 from idbench.geometry.scaling import TIE
 
 
-def mean_radii(distances: Floats, first: int) -> idbench.Curve:
-    """The curve of the mean distance against k, which must grow over the range from `first` on."""
-    radii, last = distances.mean(0), distances.shape[1]
-    if radii[-1] <= radii[first - 1] * (1 + TIE):
+def mean_radii(distances: Floats, first: int, most_tied: float) -> idbench.Curve:
+    """The curve of the mean distance against k. From `first` on, under `most_tied` of the steps in k may be ties."""
+    last, used = distances.shape[1], distances[:, first - 1 :]
+    if np.mean(used[:, 1:] <= used[:, :-1] * (1 + TIE)) >= most_tied:
         raise idbench.EstimationError(
-            f"The mean distances to neighbors {first} to {last} are tied, and show no growth."
+            f"The distances to neighbors {first} to {last} are mostly tied, as on a grid, so they do not grow smoothly."
         )
-    ranks = np.arange(1.0, last + 1)
+    ranks, radii = np.arange(1.0, last + 1), distances.mean(0)
     return idbench.Curve(ranks, radii, "neighbor k", "mean distance", log_x=True, log_y=True, fitted=(first, last))

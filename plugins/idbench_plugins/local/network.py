@@ -45,11 +45,8 @@ def network(
     points = coordinates(sample)
 
     def trained(generator: np.random.Generator) -> tuple[float, Floats, Integers]:
-        units = random_centers(points, sample.n // cell_size, generator)
-        if quantizer == "k-means":
-            units = k_means(points, units)[0]
-        else:
-            units = neural_gas(points, units, generator)
+        start = random_centers(points, sample.n // cell_size, generator)
+        units = k_means(points, start)[0] if quantizer == "k-means" else neural_gas(points, start, generator)
         winners = nearest_centers(points, units, 2)
         return float(np.sum((points - units[winners[:, 0]]) ** 2)), units, winners
 

@@ -40,11 +40,11 @@ def pettis(
     at_least(1 if form == "closed" else 2, k=k)
     if form == "closed":
         k = k or 10
-        curve = mean_radii(cloud.neighbors(k + 1).distances, k)
+        curve = mean_radii(cloud.neighbors(k + 1).distances, k, most_tied=0.5)
         return idbench.Estimate(curve.y[-2] / (k * (curve.y[-1] - curve.y[-2])), curve=curve)
     distances = cloud.neighbors(k or 20).distances
     farthest = distances[:, -1]
-    curve = mean_radii(distances[farthest <= (farthest.mean() + farthest.std()) * (1 + TIE)], 1)
+    curve = mean_radii(distances[farthest <= (farthest.mean() + farthest.std()) * (1 + TIE)], 1, most_tied=1)
     log_ranks, log_radii = np.log(curve.x), np.log(curve.y)
     inverse = slope(log_ranks, log_radii)
     for _ in range(MOST_STEPS):

@@ -1,12 +1,12 @@
 """The loops that move points one pair at a time. Both change `positions` in place."""
 
-import numba
 import numpy as np
 
 from idbench.arrays import Floats, Integers
+from idbench.compiling import compiled
 
 
-@numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"}, inline="always")
+@compiled(fastmath={"reassoc", "contract"}, inline="always")
 def _distance(positions: Floats, a: int, b: int) -> float:
     square = 0.0
     for axis in range(positions.shape[1]):
@@ -14,7 +14,7 @@ def _distance(positions: Floats, a: int, b: int) -> float:
     return float(np.sqrt(square))
 
 
-@numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
+@compiled(fastmath={"reassoc", "contract"})
 def relax_pairs(positions: Floats, given: Floats, pairings: Integers) -> None:
     """Chang and Lee's steps. Consecutive entries in a row of `pairings` are the pairs of one round."""
     for turn in range(len(pairings)):
@@ -30,7 +30,7 @@ def relax_pairs(positions: Floats, given: Floats, pairings: Integers) -> None:
                     positions[b, axis] += step
 
 
-@numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"})
+@compiled(fastmath={"reassoc", "contract"})
 def pin_and_pull(positions: Floats, given: Floats, orders: Integers, rates: Floats, reaches: Floats) -> None:
     """Demartines and Hérault's steps. Each epoch pins the points in the order of its row of `orders`."""
     for epoch in range(len(orders)):

@@ -7,12 +7,13 @@ import scipy
 
 import idbench
 from idbench.arrays import Floats, Integers
+from idbench.geometry.neighborhoods import map_grams
 from idbench_plugins.mds.classical import linear_span
 from idbench_plugins.mds.graphs import connected_part
 from idbench_plugins.parameters import between, checked_sample
 from idbench_plugins.readings import knee
 
-MOST_NEIGHBORS = 200  # each point holds a square matrix of this size
+MOST_NEIGHBORS = 100  # each point holds a square matrix of this size
 REGULARIZATION = 1e-3  # of the trace; more neighbors than dimensions leave the weights undetermined
 SHIFT = 1e-12  # makes the singular matrix of the embedding cost invertible
 
@@ -41,18 +42,20 @@ def lle(cloud: idbench.PointCloud, rng: np.random.Generator, k: int = 15, points
     between(1, MOST_NEIGHBORS, k=k)
     cloud.require(k + 2)
     sample, notes = connected_part(checked_sample(cloud, points, rng), k)
-    found = sample.neighbors(k)
-    neighbors, radii = found.indices, found.distances / np.median(found.distances)
-    across = sample.distance_matrix()[neighbors[:, :, None], neighbors[:, None, :]] / np.median(found.distances)
-    grams = (radii[:, :, None] ** 2 + radii[:, None, :] ** 2 - across**2) / 2
+    neighbors, grams = sample.neighbors(k).indices, map_grams(_unit_trace, sample, k)
     embedding = _embedding(neighbors, _weights(grams), rng)[:, : linear_span(sample)]
     return knee(_errors(grams, neighbors, embedding), "reconstruction error", notes, "Raise `k` above the dimension.")
 
 
+def _unit_trace(grams: Floats) -> Floats:
+    """Every neighborhood at one size, so that an outlier's counts no more than another."""
+    traces = np.trace(grams, axis1=1, axis2=2)[:, None, None]
+    return np.asarray(grams / np.where(traces > 0, traces, 1))
+
+
 def _weights(grams: Floats) -> Floats:
     """The weights, summing to 1, that best rebuild each point from the Gram matrix of its neighbors' offsets."""
-    traces = np.trace(grams, axis1=1, axis2=2)[:, None, None]
-    ridged = grams / np.where(traces > 0, traces, 1) + REGULARIZATION * np.eye(grams.shape[1])
+    ridged = _unit_trace(grams) + REGULARIZATION * np.eye(grams.shape[1])
     weights = np.linalg.solve(ridged, np.ones(grams.shape[1]))
     return np.asarray(weights / weights.sum(1, keepdims=True))
 

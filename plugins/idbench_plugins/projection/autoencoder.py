@@ -24,6 +24,7 @@ class Autoencoder:
 
     def residual(self, weights: Floats, points: Floats) -> tuple[float, Floats]:
         """The mean squared distance from a point to its image, and its gradient by backpropagation."""
+        weights = weights.astype(points.dtype)
         layers = [weights[a:b].reshape(shape) for (a, b), shape in zip(pairwise(self.ends), self.shapes, strict=True)]
         signals = [points]
         for depth, layer in enumerate(layers):
@@ -31,14 +32,14 @@ class Autoencoder:
             signal += layer[-1]
             signals.append(signal if depth % 2 else np.tanh(signal, out=signal))
         errors = signals.pop() - points
-        value, ones, gradients = float(np.vdot(errors, errors)), np.ones(len(points)), []
+        value, ones, gradients = float(np.vdot(errors, errors)), np.ones(len(points), points.dtype), []
         for depth in reversed(range(len(layers))):
             gradients += [ones @ errors, (signals[depth].T @ errors).ravel()]
             if depth:
                 errors = errors @ layers[depth][:-1].T
             if depth % 2:
                 errors *= 1 - signals[depth] ** 2
-        return value / len(points), np.concatenate(gradients[::-1]) * (2 / len(points))
+        return value / len(points), np.concatenate(gradients[::-1], dtype=float) * (2 / len(points))
 
     def train(self, points: Floats, goal: float, rng: np.random.Generator) -> float:
         """The residual that training from random weights reaches. It stops early at `goal`."""

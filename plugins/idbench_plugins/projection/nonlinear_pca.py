@@ -6,6 +6,7 @@ import idbench
 from idbench_plugins.parameters import between, checked_sample
 from idbench_plugins.projection.autoencoder import Autoencoder
 
+WIDE = 12
 NARROW = 3  # bottlenecks up to this width often stick in a local minimum
 TRIES = 3  # for those, after a near miss
 NEAR_MISS = 2  # times the threshold
@@ -41,10 +42,12 @@ def nonlinear_pca(
     linear = np.append(np.cumsum(principal.variances[::-1])[::-1], 0) / principal.variances.sum()
     columns = int(np.argmax(linear <= LEFT_OUT * threshold))
     inputs = principal.project(sample.points, columns) / np.sqrt(principal.variances.sum())
+    inputs = inputs.astype(np.float32)  # twice as fast, and training stops far above its rounding
     failed, passed = 0, int(np.argmax(linear <= threshold))
     residuals = {passed: linear[passed]}
     while passed - failed > 1:
-        width = min(max(1, 2 * failed), (failed + passed) // 2)
+        # A wide network is slow to train, and seldom beats PCA: one failure just below PCA's width settles it.
+        width = passed - 1 if len(residuals) == 1 and passed > WIDE else min(max(1, 2 * failed), (failed + passed) // 2)
         residuals[width] = np.inf
         for _ in range(TRIES if width <= NARROW else 1):
             residual = linear[columns] + Autoencoder(columns, width).train(inputs, threshold - linear[columns], rng)
