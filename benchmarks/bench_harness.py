@@ -82,7 +82,7 @@ def empty_futures(tasks: int, folder: Path) -> None:
 
 def on_one_thread_each(jobs: int) -> Seconds:
     """The time of a grid whose cells outweigh the start and the report, which a second job cannot share."""
-    grid = f"'campadelli', estimators={METHODS}, seeds={2 * SEEDS}, jobs={jobs}"
+    grid = f"'campadelli', estimators={METHODS}, jobs={jobs}"
     began = time.perf_counter()
     subprocess.run(
         [sys.executable, "-c", f"import idbench; idbench.run({grid})"], check=True, env=os.environ | ONE_THREAD
@@ -114,7 +114,7 @@ def rows() -> Iterator[Row]:
             remark=lambda seconds, cells=cells: f"{1e6 * seconds / cells:.0f} µs a cell",
         )
     yield Row(
-        f"Two jobs: 8 methods, 24 manifolds, {2 * SEEDS} seeds, no report (whole process)",
+        "Two jobs: 8 methods, 24 manifolds, the suite's 20 seeds, no report (whole process)",
         partial(on_one_thread_each, 2),
         {"one job on one thread": partial(on_one_thread_each, 1)},
         target=1.7,

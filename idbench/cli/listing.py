@@ -15,15 +15,6 @@ if TYPE_CHECKING:
     from idbench.registry import Registry
     from idbench.samples import Dataset
 
-HEADINGS = {
-    "name": "Name",
-    "family": "Family",
-    "dimension": "Dimension",
-    "truth_kind": "Truth",
-    "summary": "Summary",
-    "truth_source": "Source of the truth",
-}
-PROSE = ("summary", "truth_source")
 UNWRAPPED = 10_000  # columns; in a pipe each entry keeps to one line, for grep
 
 
@@ -59,16 +50,18 @@ def listing(
 
 
 def _entries(registry: "Registry", kind: Kind) -> list[dict[str, Any]]:
+    from idbench.samples import OPTIONS
+    from idbench.suites import describe_suite
+
     if kind is Kind.estimators:
         return [_described(entry) for entry in registry.estimators.values()]
     if kind is Kind.datasets:
         return [
             _described(entry)
             | {"dimension": entry.dimension, "truth_kind": entry.truth.kind, "truth_source": entry.truth.source}
+            | {"options": list(OPTIONS)}
             for entry in registry.datasets.values()
         ]
-    from idbench.suites import describe_suite
-
     return [
         {"name": name, "summary": " ".join(describe_suite(path).split()), "help": path.read_text("utf-8")}
         for name, path in registry.suites.items()
@@ -82,6 +75,7 @@ def _described(entry: "Estimator | Dataset") -> dict[str, Any]:
         {
             "name": parameter.name,
             "expects": parameter.expects,
+            "range": getattr(entry, "ranges", {}).get(parameter.name),
             "default": None if parameter.default is specs.REQUIRED else specs.spell(parameter.default),
         }
         for parameter in entry.parameters.values()
@@ -96,15 +90,25 @@ def _described(entry: "Estimator | Dataset") -> dict[str, Any]:
     }
 
 
+def _truth(entry: dict[str, Any]) -> str:
+    if "dimension" not in entry:
+        return ""
+    grounds = f" ({entry['truth_kind']}; {entry['truth_source']})" if entry["truth_kind"] != "unknown" else ""
+    return f"Dimension: {entry['dimension']}{grounds}."
+
+
 def _print_one(entry: dict[str, Any]) -> None:
     typer.echo(f"{entry['name']}\n\n{entry['help']}")
-    if entry.get("truth_source"):
-        typer.echo(f"\nDimension: {entry['dimension']} ({entry['truth_kind']}; {entry['truth_source']})")
+    if "dimension" in entry:
+        typer.echo(f"\n{_truth(entry)}")
     if entry.get("parameters"):
         typer.echo("\nParameters:")
     for parameter in entry.get("parameters", ()):
+        span = " from {:,} to {:,}".format(*parameter["range"]) if parameter["range"] else ""
         default = "required" if parameter["default"] is None else f"by default {parameter['default']}"
-        typer.echo(f"  {parameter['name']}: {parameter['expects']}; {default}")
+        typer.echo(f"  {parameter['name']}: {parameter['expects']}{span}; {default}")
+    if "options" in entry:
+        typer.echo(f"\nLike every data set, it takes the options {', '.join(entry['options'])}.")
     for citation in entry.get("citations", ()):
         typer.echo(f"\n{citation}")
 
@@ -113,10 +117,10 @@ def _print_table(entries: list[dict[str, Any]]) -> None:
     from rich.console import Console
     from rich.table import Column, Table
 
-    keys = [key for key in HEADINGS if any(key in entry for entry in entries)]
-    table = Table(*(Column(HEADINGS[key], no_wrap=key not in PROSE) for key in keys), box=None, pad_edge=False)
+    keys = [key for key in ("name", "family") if any(key in entry for entry in entries)]
+    table = Table(*(Column(key.title(), no_wrap=True) for key in keys), "Summary", box=None, pad_edge=False)
     for entry in sorted(entries, key=lambda entry: entry.get("family", "")):
-        table.add_row(*(entry[key] for key in keys))
+        table.add_row(*(entry[key] for key in keys), f"{entry['summary']} {_truth(entry)}")
     console = Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else UNWRAPPED)
     with console.capture() as captured:
         console.print(table)

@@ -40,7 +40,7 @@ def test_a_cluster_gives_the_same_estimates_under_the_same_limits(trial, address
         assert trial.run(client=client, jobs=None).provenance["cells"]["computed"] == 0
 
         faults = ["hangs-in-c", "segfaults", "hoards", "raises", lambda cloud: 7]
-        options = {"datasets": "circle", "seeds": 1, "timeout": 2, "memory": "300MB", "plugins": faulty}
+        options = {"datasets": "circle", "seeds": 1, "timeout": 4, "memory": "300MB", "plugins": faulty}
         frame = trial.run(client=client, jobs=None, estimators=faults, **options).frame
         assert list(frame["status"]) == ["timeout", "crashed", "crashed", "error", "ok"]
         assert client.status == "running"

@@ -37,7 +37,8 @@ def test_an_interrupted_run_leaves_no_process_and_goes_on_where_it_stopped(trial
     assert list(results.frame["estimate"]) == undisturbed
 
 
-def test_a_full_disk_gives_one_message_and_the_run_goes_on_later(trial, undisturbed):
+def test_a_full_disk_gives_one_message_and_the_run_goes_on_later(trial, undisturbed, monkeypatch):
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # the limit would leave truncated bytecode behind
     room = 80_000  # bytes to a file: the grid and a few commits
     process = trial.start_run("--jobs", 1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
     status, _, errors = trial.finish(process)

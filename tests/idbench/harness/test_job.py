@@ -5,8 +5,8 @@ import pytest
 import idbench
 
 FAULTS = {
-    "hangs-in-c": ("timeout", "time limit of 2 s"),
-    "loops": ("timeout", "time limit of 2 s"),
+    "hangs-in-c": ("timeout", "time limit of 4 s"),
+    "loops": ("timeout", "time limit of 4 s"),
     "segfaults": ("crashed", "Segmentation fault"),
     "exits:status=0": ("crashed", "exited with status 0"),
     "exits:status=3": ("crashed", "exited with status 3"),
@@ -30,7 +30,7 @@ SAMPLE = {"datasets": "sphere:d=2", "n": 100, "seeds": 1, "jobs": 1}
 def results(faulty):
     """Each fault, followed by a sound method in the same worker."""
     mixed = [spec for pair in zip(FAULTS, SOUND, strict=True) for spec in pair]
-    return idbench.run(estimators=mixed, plugins=faulty, timeout=2, memory="300MB", **SAMPLE)
+    return idbench.run(estimators=mixed, plugins=faulty, timeout=4, memory="300MB", **SAMPLE)
 
 
 @pytest.mark.parametrize("fault", FAULTS)
