@@ -16,7 +16,7 @@ def synthetic_record(estimators=7, datasets=12, seeds=3, sizes=(1000,), noise=(0
         estimators = [f"{STEMS[i % 7]}{f'-{i // 7}' if i >= 7 else ''}" for i in range(estimators)]
     truths = {}
     for i in range(datasets):
-        d = 1 + i // 3 * (1 + i // 9 % 4) if i < 36 else 10 + i // 3
+        d = max(1 + i // 3, 4 * (i // 3) - 5)  # 1, 2, 3, 7, 11, ...
         for level in noise:
             truths[f"{['bent-cube', 'sphere', 'hypercube'][i % 3]}:d={d}{f':noise={level}' if level else ''}"] = (
                 d,

@@ -18,7 +18,7 @@ def verdict(grid: Grid) -> list[str]:
     if not grid.select("all").any():
         return ["No data set has a known dimension, so the estimators are not ranked."]
     board = standings.leaderboard(grid).dropna()
-    board = board[grid.ok[board["row"]][:, grid.select("all")[grid.case_of]].any(axis=1)]
+    board = board[board["row"].isin(np.flatnonzero(grid.count(grid.ok)[:, grid.select("all")].any(axis=1)))]
     if board.empty:
         return ["No estimator ran and answered on every data set, so there is no overall winner."]
     leaders, first = list(board.index[board["place"] == board["place"].min()]), int(board["row"].iloc[0])
@@ -31,6 +31,8 @@ def verdict(grid: Grid) -> list[str]:
         sentence += f" Next is {board.index[len(leaders)]}, with {percent(board['score'].iloc[len(leaders)])}."
     if grid.about(leaders[0]).family == "baseline":
         sentence += f" {leaders[0]} is a trivial baseline, so these sets prove little."
+    if any(one.best == leaders[0] != one.default for one in tunings(grid)):
+        sentence += f" {leaders[0]} is the best of a parameter grid in hindsight, which flatters it."
     return [sentence, _significance(grid, first)]
 
 
@@ -85,7 +87,8 @@ def _reach(grid: Grid) -> list[str]:
     return [f"The longest reach at N = {top['n']:,} is that of {names}: {reached}."]
 
 
-def _tuning(grid: Grid) -> list[str]:
+def tuned(grid: Grid) -> list[str]:
+    """What each parameter grid gains."""
     return [
         f"Tuned, {one.name} has an error of {percent(one.held_out)} on data sets left out of the tuning"
         + (f", against {percent(one.errors[one.default])} at its default" if one.default else "")
@@ -93,6 +96,15 @@ def _tuning(grid: Grid) -> list[str]:
         for one in tunings(grid)
         if not np.isnan(one.held_out)
     ]
+
+
+def _gaps(grid: Grid) -> list[str]:
+    board, sentences = standings.leaderboard(grid), []
+    if unplaced := list(board.index[board["absent"] > 0]):
+        sentences.append(f"Without a place, because not run on every data set and size: {listed(unplaced)}.")
+    if missing := grid.record.provenance.get("cells", {}).get("missing"):
+        sentences.append(f"The run is unfinished: it lacks {counted(missing, 'cell')}.")
+    return sentences
 
 
 def failure_counts(grid: Grid) -> "pd.Series[int]":
@@ -113,7 +125,7 @@ def failures(grid: Grid) -> list[str]:
 
 
 def findings(grid: Grid) -> list[str]:
-    sentences = [*verdict(grid), *_overall_test(grid), *_limit(grid), *_reach(grid), *_tuning(grid)]
+    sentences = [*verdict(grid), *_overall_test(grid), *_limit(grid), *_reach(grid), *tuned(grid), *_gaps(grid)]
     return [plain(sentence) for sentence in [*sentences, *(failures(grid) or ["No cell failed."])]]
 
 

@@ -32,7 +32,8 @@ def write(record: Record, folder: str | os.PathLike[str]) -> Path:
     texts = {"results.csv": cells_csv(record.frame), "references.bib": bibliography(record)}
     texts |= {f"tables/{name}.tex": source for name, source in sources.items()}
     texts |= {f"tables/{name}.md": markdown(table) for name, table in tables.items()}
-    files, pictures = {}, []
+    files: dict[str, bytes] = {}
+    pictures = []
     for name, caption, drawn in all_figures(grid):
         files |= {f"figures/{name}.{suffix}": figure_bytes(drawn, suffix) for suffix in ("png", "pdf")}
         pictures.append(Picture(name, caption, files[f"figures/{name}.png"], drawn.get_figwidth()))

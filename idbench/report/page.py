@@ -19,8 +19,7 @@ from idbench.report.tables.model import Table
 from idbench.report.wording import what_ran
 from idbench.scoring.grid import Grid
 
-# With the caps on tables and messages, these keep the page of 100,000 cells under 10 MB.
-PICTURE_BYTES = 2_500_000  # further figures are linked, not embedded
+PAGE_BYTES = 9_000_000  # figures that would take the page past this are linked, not embedded
 MOST_DESCRIBED = 200  # estimators, and data sets, that get a line of their own
 LONGEST_PROVENANCE = 20_000
 PIXELS_PER_INCH = 150  # on screen, 7-point labels want more than their printed size
@@ -38,12 +37,12 @@ class Picture:
     inches: float
 
 
-def _pictures(pictures: Sequence[Picture]) -> list[dict[str, Any]]:
-    found, room = [], PICTURE_BYTES
+def _pictures(pictures: Sequence[Picture], room: int) -> list[dict[str, Any]]:
+    found = []
     for picture in pictures:
-        fits = len(picture.png) <= room
-        room -= len(picture.png) * fits
-        data = base64.b64encode(picture.png).decode() if fits else ""
+        data = base64.b64encode(picture.png).decode()
+        data = data if len(data) <= room else ""
+        room -= len(data)
         found.append({**vars(picture), "data": data, "width": round(picture.inches * PIXELS_PER_INCH)})
     return found
 
@@ -63,6 +62,8 @@ def page(grid: Grid, tables: Mapping[str, Table], sources: Mapping[str, str], pi
     """The page. The tables' LaTeX `sources` and the cells' seeds travel in it compressed, for its script."""
     record = grid.record
     payload = json.dumps({"latex": sources, **seed_data(grid)}, separators=(",", ":"), allow_nan=False)
+    packed = base64.b64encode(gzip.compress(payload.encode(), compresslevel=6, mtime=0)).decode()
+    bodies = {name: html(table) for name, table in tables.items()}
     described = {
         "Estimators": [(name, record.estimators.get(name)) for name in grid.estimators],
         "Data sets": [(name, record.datasets.get(name)) for name in grid.cases["dataset"].unique()],
@@ -72,14 +73,14 @@ def page(grid: Grid, tables: Mapping[str, Table], sources: Mapping[str, str], pi
         ran=what_ran(grid),
         findings=findings.findings(grid),
         breakdowns=findings.breakdowns(grid)[:MOST_DESCRIBED],
-        tables=[(name, table, html(table)) for name, table in tables.items()],
-        pictures=_pictures(pictures),
+        tables=[(name, table, bodies[name]) for name, table in tables.items()],
+        pictures=_pictures(pictures, PAGE_BYTES - len(packed) - sum(len(body.encode()) for body in bodies.values())),
         failures=list(findings.failure_counts(grid)[:MOST_DESCRIBED].items()),
         described={title: [one for one in all_ if one[1]][:MOST_DESCRIBED] for title, all_ in described.items()},
         citations=cited(record),
         command=record.provenance.get("command", ""),
         provenance=_provenance(record),
-        payload=base64.b64encode(gzip.compress(payload.encode(), compresslevel=6, mtime=0)).decode(),
+        payload=packed,
     )
 
 

@@ -43,7 +43,12 @@ def seed_data(grid: Grid) -> dict[str, Any]:
         name: [f"{value:.{digits}g}" if math.isfinite(value) else "" for value in frame[name].tolist()]
         for name, digits in DIGITS.items()
     }
-    cells = {"row": grid.rows, "case": grid.case_of[grid.columns], "seed": frame["seed"], **dict(found.items())}
+    cells: dict[Any, Any] = {
+        "row": grid.rows,
+        "case": grid.case_of[grid.columns],
+        "seed": frame["seed"],
+        **dict(found.items()),
+    }
     return {
         "estimators": grid.estimators,
         "cases": [f"{name}, N = {n:,}" for name, n in zip(grid.cases["dataset"], grid.cases["n"], strict=True)],

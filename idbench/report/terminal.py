@@ -50,7 +50,7 @@ def ranking(record: Record) -> str:
         sections.append(_section(replace(real, description="d is the published dimension, D the number of columns.")))
     if board and (not published or leaderboard(grid)["place"].count() > 1):
         sections.append(_section(_narrowed(board)))
-        sections.append(paragraph(plain(" ".join(findings.verdict(grid)))))
+        sections.append(paragraph(plain(" ".join([*findings.verdict(grid), *findings.tuned(grid)]))))
     if published:
         sections += [_section(published), _notes(grid)]
     sections += [paragraph(plain(sentence)) for sentence in findings.failures(grid)]

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from idbench.arrays import Booleans, Floats
-from idbench.errors import InputError
+from idbench.errors import InputError, unknown
 from idbench.record import Description, Record
 from idbench.scoring import labels
 
@@ -115,7 +115,10 @@ class Grid:
     def select(self, part: str) -> Booleans:
         """The scored cases: `all` of them, or those `within` or `beyond` the limit."""
         scored, beyond = self.cases["scored"].to_numpy(bool), self.cases["beyond"].to_numpy(bool)
-        return {"all": scored, "within": scored & ~beyond, "beyond": scored & beyond}[part]
+        parts: dict[str, Booleans] = {"all": scored, "within": scored & ~beyond, "beyond": scored & beyond}
+        if part not in parts:
+            raise unknown("part", part, parts)
+        return parts[part]
 
     def bias(self, relative: bool) -> Floats:
         return miss(self.estimate, self.cells("truth_low"), self.cells("truth_high"), relative)

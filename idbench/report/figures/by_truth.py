@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,15 +26,16 @@ MARGIN = 1.55  # the factor by which the axis of estimates extends past the trut
 BINS_PER_OCTAVE = 2
 BIAS_STEPS = [-50, -25, -10, -5, 5, 10, 25, 50]  # in %
 CELL = 0.135  # inches of a heat map's row
-LIMIT = {"color": INK, "linestyle": ":", "linewidth": 0.8}
+LIMIT: dict[str, Any] = {"color": INK, "linestyle": ":", "linewidth": 0.8}
 
 
 def _each_size(grid: Grid, name: str) -> Iterator[tuple[str, int, pd.DataFrame]]:
     cases = grid.cases[grid.cases["scored"] & (grid.cases["truth"] > 0)]
     sizes = cases["n"].value_counts()
-    if not cases["dataset"].duplicated().any() and len(sizes) > 1 and not cases["exact"].any():
-        yield name, 0, cases  # real sets, each at its own size
+    if not cases["dataset"].duplicated().any() and len(sizes) > 1:
+        yield name, 0, cases  # as with real sets, each has its own size, and so its own limit
         return
+    sizes = sizes[(sizes > 1) | (len(sizes) == 1)]  # one data set at many sizes is a trend, not many figures
     for n in sorted(sizes.index[:MOST_SIZES]):
         yield name if len(sizes) == 1 else f"{name}-n{n}", n, cases[cases["n"] == n]
 
@@ -77,13 +79,14 @@ def _estimates(grid: Grid, cases: pd.DataFrame, n: int) -> Figure:
         axes.plot([low, high], [low, high], color=GUIDE, linewidth=0.6)
         for index, (kind, own) in enumerate(series.items()):
             x, y = own["truth"].to_numpy(), values[row, own.index]
-            off, style = (y < low) | (y > high), look(index) | {"markersize": 2.8, "linewidth": 0.7 * bool(kind)}
+            off = (y < low) | (y > high)
+            style: dict[str, Any] = look(index) | {"markersize": 2.8, "linewidth": 0.7 * bool(kind)}
             if not kind and len(series) > 1:
                 style |= {"color": "0.4", "marker": "D", "markersize": 2.2, "zorder": 1.9}
             key[names[index]] = axes.plot(x, np.where(off, np.nan, y), **style)[0]
             for edge, outside, marker in ((low, y < low, 7), (high, y > high, 6)):  # matplotlib's carets
                 if outside.any():
-                    caret = style | {"marker": marker, "linewidth": 0, "markersize": 4}
+                    caret: dict[str, Any] = style | {"marker": marker, "linewidth": 0, "markersize": 4}
                     axes.plot(x[outside], np.full(outside.sum(), edge), **caret, clip_on=False)
         for limit in limits:
             key[limit_name] = axes.plot([limit, limit], [low, high], **LIMIT)[0]
@@ -108,7 +111,7 @@ def bias(grid: Grid) -> Iterator[Drawing]:
         def frame(axes: Axes, ticks: int) -> None:
             logarithmic(axes, "x", ticks)
             axes.set_xlim(min(x.min(), 1) / 1.2, max(x.max(), 1) * 1.2)
-            axes.set_ylim(np.nanmin(y, initial=-10) - 5, min(np.nanmax(y, initial=10), 100) + 5)
+            axes.set_ylim(float(np.nanmin(y, initial=-10)) - 5, min(float(np.nanmax(y, initial=10)), 100) + 5)
             axes.yaxis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 2.5, 5, 10]))
             axes.axhspan(-100 * TOLERANCE, 100 * TOLERANCE, color="0.93", linewidth=0)
             axes.axvline(1, **LIMIT)
@@ -133,13 +136,13 @@ def heat_map(grid: Grid) -> Iterator[Drawing]:
         caption += " * Beyond the limit." * bool(cases["beyond"].any())
         caption += " × A seed failed." * bool(grid.failing[:, cases.index].any())
         caption += " Gray: no answer, or not run." * bool((grid.count(grid.ok)[:, cases.index] == 0).any())
-        if len(cases) * len(grid.estimators) > 1:
+        if len(cases) > 1:
             yield Drawing(name, caption, partial(_heat_map, grid, cases))
 
 
 def _heat_map(grid: Grid, cases: pd.DataFrame) -> Figure:
     rows = shown(grid)
-    cut = np.ix_(rows, cases.index)
+    cut = np.ix_(rows, list(cases.index))
     values, failing = 100 * grid.average(grid.bias(relative=True))[cut], grid.failing[cut]
     down = [label(grid.estimators[row]) for row in rows]
     across = [label(name) + "*" * beyond for name, beyond in zip(cases["dataset"], cases["beyond"], strict=True)]

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from idbench.errors import unknown
@@ -13,14 +12,14 @@ from idbench.estimators import Curve
 from idbench.record import Record
 from idbench.report.figures import by_truth, rankings, trends
 from idbench.report.figures.curves import draw_curve
-from idbench.report.figures.panels import MOST_SHOWN, Drawing, legend, legend_height
-from idbench.report.figures.style import COLORS, COLUMN, new_figure, styled, wrapped
+from idbench.report.figures.panels import MOST_SHOWN, Drawing
+from idbench.report.figures.style import label, new_figure, styled
 from idbench.report.tables.model import plain
 from idbench.scoring.grid import Grid
 from idbench.scoring.selection import restricted
 
 MOST_WRITTEN = 24  # figures of one kind in a report; `figure` draws any of the rest
-LONGEST_NAME = 80
+LONGEST_NAME = 120
 
 
 def _stored_curves(grid: Grid) -> Iterator[Drawing]:
@@ -30,21 +29,20 @@ def _stored_curves(grid: Grid) -> Iterator[Drawing]:
         if (estimator, dataset) in present:
             found.setdefault((estimator, dataset), {}).setdefault(n, curve)
     for (estimator, dataset), curves in sorted(found.items()):
-        caption = f"What {estimator} read its answer from on {dataset}, for the first seed."
-        caption += " The fitted range is shaded." * any(curve.fitted is not None for curve in curves.values())
-        caption += " A dotted line marks the answer." * any(curve.chosen is not None for curve in curves.values())
-        yield Drawing(f"curve-{estimator}-{dataset}", caption, partial(_curves, f"{estimator} on {dataset}", curves))
+        for n, curve in curves.items():
+            caption = f"What {estimator} read its answer from on {dataset} at N = {n:,}, for the first seed."
+            caption += " The fitted range is shaded." * (curve.fitted is not None)
+            caption += " The dotted line marks the answer." * (curve.chosen is not None)
+            name = f"curve-{estimator}-{dataset}" + f"-n{n}" * (len(curves) > 1)
+            yield Drawing(
+                name, caption, partial(_curve, f"{label(estimator)}\n{label(f'{dataset}, N = {n:,}')}", curve)
+            )
 
 
-def _curves(title: str, curves: dict[int, Curve]) -> Figure:
-    names = [f"N = {n:,}" for n in curves]
-    figure = new_figure(COLUMN, 2.6 + legend_height(names, COLUMN))
-    axes = figure.add_subplot(title=wrapped(title, 44))
-    key: dict[str, Artist] = {}
-    for index, (name, curve) in enumerate(zip(names, curves.values(), strict=True)):
-        key[name] = draw_curve(axes, curve, color=COLORS[index % len(COLORS)])
-    legend(figure, key)
-    return figure
+def _curve(title: str, curve: Curve) -> Figure:
+    drawn = new_figure()
+    draw_curve(drawn.add_subplot(title=title), curve)
+    return drawn
 
 
 KINDS = (

@@ -49,7 +49,7 @@ def legend(figure: Figure, entries: Mapping[str, Artist]) -> None:
     """A legend under the figure. It gets its labels directly, since matplotlib would hide one that starts with _."""
     if entries:
         columns = _legend_columns(list(entries), figure.get_figwidth())
-        place = "outside lower center" if figure.get_layout_engine() else "lower center"
+        place: Any = "outside lower center" if figure.get_layout_engine() else "lower center"
         made = figure.legend(list(entries.values()), ["x"] * len(entries), loc=place, ncols=columns, borderaxespad=0.1)
         for text, name in zip(made.get_texts(), entries, strict=True):
             text.set_text(name)
@@ -97,9 +97,9 @@ def floor_note(errors: Floats) -> str:
 def error_axis(axes: Axes, errors: Floats, most: int = 7) -> None:
     if is_wide(errors):
         logarithmic(axes, "y", most)
-        axes.set_ylim(np.nanmin(floored(errors)) / 1.4, np.nanmax(errors) * 1.4)
+        axes.set_ylim(float(np.nanmin(floored(errors))) / 1.4, float(np.nanmax(errors)) * 1.4)
     else:
-        axes.set_ylim(0, 1.08 * np.nanmax(errors, initial=1))
+        axes.set_ylim(0, 1.08 * float(np.nanmax(errors, initial=1)))
         axes.yaxis.set_major_locator(MaxNLocator(most - 1, steps=[1, 2, 5, 10]))
 
 

@@ -1,6 +1,7 @@
 """Figures that set the estimators against each other: ranks, cost and reach."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import seaborn as sns
@@ -85,7 +86,11 @@ def _number_points(axes: Axes, x: Floats, y: Floats) -> None:
         best = int(np.minimum(room, 0.8).argmax())
         taken = np.vstack([taken, point + 0.85 * PLACES[best]])
         leader = {"arrowstyle": "-", "linewidth": 0.4, "color": GUIDE, "shrinkA": 0} if best >= 8 else None
-        place = {"xytext": tuple(0.85 * PLACES[best] * size), "textcoords": "offset points", "arrowprops": leader}
+        place: dict[str, Any] = {
+            "xytext": tuple(0.85 * PLACES[best] * size),
+            "textcoords": "offset points",
+            "arrowprops": leader,
+        }
         axes.annotate(str(index + 1), (x[index], y[index]), **place, ha="center", va="center", fontsize=6.5)
 
 
@@ -96,7 +101,7 @@ def cost(grid: Grid) -> Iterator[Drawing]:
     if len(board) < 2:
         return
     seconds, errors = np.maximum(times[board["row"]], SHORTEST_TIME), 100 * board["score"].to_numpy()
-    foreign = grid.imported[board["row"]][:, scored].any(axis=1)
+    foreign = np.asarray(grid.imported[board["row"]][:, scored].any(axis=1))
     names = [label(name) + "§" * bool(marked) for name, marked in zip(board.index, foreign, strict=True)]
 
     def draw() -> Figure:
@@ -114,9 +119,10 @@ def cost(grid: Grid) -> Iterator[Drawing]:
         families = list(dict.fromkeys(grid.about(name).family for name in board.index))
         entries: dict[str, Artist] = {}
         for index, name in enumerate(board.index):
-            style = look(index if few else families.index(grid.about(name).family)) | {"markersize": 5}
-            hollow = {"markerfacecolor": "none", "markeredgewidth": 0.8} if foreign[index] else {}
-            entries[key[index]] = axes.plot(seconds[index], y[index], **style, **hollow, linewidth=0)[0]
+            style = look(index if few else families.index(grid.about(name).family))
+            if foreign[index]:
+                style |= {"markerfacecolor": "none", "markeredgewidth": 0.8}
+            entries[key[index]] = axes.plot(seconds[index], y[index], **style, markersize=5, linewidth=0)[0]
         legend(figure, entries)
         if not few:
             figure.draw_without_rendering()

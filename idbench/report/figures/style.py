@@ -122,8 +122,8 @@ class RoundTicks(Locator):
             ticks = ticks[(low <= ticks) & (ticks <= high)]
             if len(ticks) <= self.most:
                 break
-        if len(ticks) < 2:
-            return [tick for tick in MaxNLocator(self.most - 1).tick_values(low, high) if tick > 0]
+        if len(ticks) < min(3, self.most) and high < 10 * low:
+            return [tick for tick in MaxNLocator(self.most, steps=[1, 2, 5, 10]).tick_values(low, high) if tick > 0]
         return ticks[:: -(-len(ticks) // self.most)]
 
     def nonsingular(self, v0: float, v1: float) -> tuple[float, float]:

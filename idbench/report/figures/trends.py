@@ -22,7 +22,10 @@ from idbench.scoring.tuning import Tuning, tunings
 def _trend(grid: Grid, sweep: sweeps.Sweep, name: str, x_label: str, is_log: bool) -> Iterator[Drawing]:
     if not sweep:
         return
-    rows, x = panels.shown(grid), np.array(list(sweep), float)
+    rows = [row for row in panels.shown(grid) if any(grid.ran[row, cases].all() for cases in sweep.values())]
+    if not rows:
+        return
+    x = np.array(list(sweep), float)
     errors = 100 * np.column_stack([grid.charged[rows][:, cases].mean(axis=1) for cases in sweep.values()])
 
     def frame(axes: Axes, ticks: int) -> None:

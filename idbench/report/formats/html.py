@@ -5,7 +5,7 @@ from html import escape
 
 from idbench.report.tables.model import Cell, Table
 
-MOST_CELLS = 15_000  # a browser lays out this many at once without a pause
+MOST_CELLS = 10_000  # a browser lays out this many at once without a pause
 
 
 def _column(cells: Sequence[Cell], numeric: bool) -> list[str]:

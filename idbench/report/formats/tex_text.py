@@ -38,7 +38,7 @@ def _character(character: str) -> str:
     if character in GREEK:
         name = unicodedata.name(character).split()[-1].replace("LAMDA", "LAMBDA")
         return f"$\\{name.title() if character.isupper() else name.lower()}$"
-    letter, *accents = unicodedata.normalize("NFD", character)
+    letter, *accents = list(unicodedata.normalize("NFD", character))
     if letter.isascii() and len(accents) == 1 and accents[0] in ACCENTS:
         return f"{{\\{ACCENTS[accents[0]]}{{{letter}}}}}"
     return f"(U+{ord(character):04X})"  # pdflatex has no glyph for it, and would stop

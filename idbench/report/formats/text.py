@@ -25,7 +25,7 @@ def _column(cells: Sequence[Cell], numeric: bool) -> list[list[str]]:
         tail = f" ± {cell.spread_text:>{spread}}" if cell.spread_text else " " * (spread and spread + 3)
         return cell.text + tail + cell.marks.ljust(marks)
 
-    body = [[text] if len(text := shown(cell)) <= NAME_WIDTH else textwrap.wrap(text, NAME_WIDTH) for cell in cells[1:]]
+    body = [[one] if len(one) <= NAME_WIDTH else textwrap.wrap(one, NAME_WIDTH) for one in map(shown, cells[1:])]
     word = min(
         LONGEST_HEADING_WORD, max(map(len, (cells[0].text + cells[0].marks).replace("-", "- ").split()), default=1)
     )

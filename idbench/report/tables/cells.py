@@ -57,7 +57,7 @@ def _losses(metric: Metric, values: Floats) -> Floats:
 def mean_cells(grid: Grid, metric: Metric, cases: Booleans) -> list[Cell]:
     """Each estimator's mean over some cases."""
     values = metric.overall(metric.by_case(grid)[:, cases]) * scale(metric)
-    flags = [(mark, where[:, cases].any(axis=1)) for mark, where in _marks(grid, metric)]
+    flags = [(mark, np.asarray(where[:, cases].any(axis=1))) for mark, where in _marks(grid, metric)]
     cells = [
         number(value, metric.digits)._replace(marks="".join(mark for mark, flagged in flags if flagged[row]))
         for row, value in enumerate(values)

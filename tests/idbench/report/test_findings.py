@@ -24,6 +24,13 @@ def test_the_findings_name_the_winner_and_where_the_loser_breaks_down():
     assert "too low" in breakdowns(grid)[1]
 
 
+def test_a_winner_picked_from_a_grid_is_called_so():
+    record = two(12, estimator=lambda frame: frame["estimator"].map({"poor": "mle", "good": "mle:k=5"}))
+    text = " ".join(findings(Grid(record)))
+    assert "mle:k=5 is the best of a parameter grid in hindsight" in text
+    assert "5.0 % on data sets left out of the tuning, against 50.0 % at its default" in text
+
+
 def test_many_seeds_on_few_sets_prove_nothing():
     assert "no lead could be significant" in findings(Grid(two(3)))[1]
 
