@@ -16,6 +16,7 @@ from skdim import id as skdim
 
 import idbench
 from benchmarks.timing import Row, Seconds
+from idbench.geometry import search
 
 SMALL, LARGE, COLUMNS = 2500, 20_000, 40
 TARGETS = {SMALL: 2, LARGE: 4}
@@ -56,7 +57,17 @@ def points(n: int) -> np.ndarray:
     return np.tanh(rng.standard_normal((n, 10)) @ weights)
 
 
+def _compile() -> None:
+    """Both sides compile on first use, which is no part of these rows."""
+    search.warm_up()
+    few = points(SMALL)[:200]
+    idbench.estimate(few, "fisher-s")
+    skdim.FisherS().fit(few)
+    skdim.DANCo(ver="DANCoFit").fit(few)
+
+
 def shared_rows(n: int, wanted: Callable[[str], bool]) -> Iterator[Row]:
+    _compile()
     for spec, peer in SHARED.items():
         name = spec.partition(":")[0]
         if wanted(name):

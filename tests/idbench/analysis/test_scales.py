@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import idbench
@@ -27,13 +28,20 @@ def test_the_first_scale_is_the_plain_estimate(noisy_square):
     assert list(found.n) == [2000, 1000, 500, 250, 125, 62]
 
 
+def test_a_table_is_read_as_estimate_reads_it(noisy_square):
+    frame = pd.DataFrame(noisy_square.points).assign(label="a").reset_index()
+    found = idbench.scales(frame)
+    assert found.dimension[0] == idbench.estimate(noisy_square, "twonn").dimension
+    assert "label" in " ".join(found.notes)
+
+
 def test_any_function_will_do(noisy_square):
     found = idbench.scales(noisy_square, lambda cloud: cloud.n)
     np.testing.assert_array_equal(found.dimension, found.n)
 
 
 def test_scales_without_an_answer_are_left_out_with_a_note():
-    found = idbench.scales(np.indices((30, 30)).reshape(2, -1).T, "twonn")
+    found = idbench.scales(idbench.PointCloud(np.indices((30, 30)).reshape(2, -1).T), "twonn")
     assert found.n[0] < 900
     assert "Ties defeat" in found.notes[0]
 
