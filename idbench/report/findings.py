@@ -40,7 +40,8 @@ def _significance(grid: Grid, leader: int) -> str:
     outcome = ranks.versus(grid, leader)
     blocks = int(outcome[["wins", "ties", "losses"]].sum(axis=1).max())
     if min(1, len(outcome) * 2.0 ** (1 - blocks)) >= ranks.ALPHA:
-        return f"With {counted(blocks, 'data set')}, no lead could be significant: seeds do not count as further sets."
+        size = f"{counted(blocks, 'data set')} and {len(outcome) + 1} estimators"
+        return f"With {size}, no lead could be significant: seeds do not count as further sets."
     beaten = (outcome["p"] < ranks.ALPHA) & outcome["ahead"]
     test = f"(Wilcoxon tests over data sets, Holm's correction, level {ranks.ALPHA})"
     name = grid.estimators[leader]

@@ -23,8 +23,9 @@ from idbench.scoring.standings import leaderboard
 
 SHORTEST_TIME = 1e-5  # seconds; a logarithmic axis cannot show 0
 # Where a point's number may go, in units of its own size, the nearest first.
+# They start at the lower left, where the Pareto front has no line.
 PLACES = np.array(
-    [(ring * np.cos(turn), ring * np.sin(turn)) for ring in (1, 1.7, 2.6) for turn in np.arange(8) * 0.785]
+    [(ring * np.cos(turn), ring * np.sin(turn)) for ring in (1, 1.7, 2.6) for turn in np.arange(5, 13) * np.pi / 4]
 )
 
 
@@ -129,7 +130,7 @@ def cost(grid: Grid) -> Iterator[Drawing]:
             _number_points(axes, seconds, y)
         return figure
 
-    caption = "Error, with failures charged, against time. The gray line is the Pareto front."
+    caption = "Error, with failures charged, against time on the same data sets. The gray line is the Pareto front."
     caption += " Estimators of one family share a symbol." * (len(names) > len(COLORS))
     caption += " § Timed on another machine, and so left out of the front." * bool(foreign.any())
     yield Drawing("time", caption + panels.floor_note(errors), draw)

@@ -134,7 +134,7 @@ def latex(table: Table) -> str:
     room = PAGE_LINES - sum(heights[: table.heads]) - len(caption) / CAPTION_LINE
     down = [range(part.start + table.heads, part.stop + table.heads) for part in pack(heights[table.heads :], room)]
     parts = [([columns[i] for i in across], rows) for across in splits[size] for rows in down]
-    label = "-".join(re.findall("[a-z0-9]+", table.title.lower()))
+    label = "-".join(re.findall("[a-z0-9]+", f"{table.suite} {table.title}".lower()))
     floats = [r"% Needs \usepackage{booktabs}."]
     for index, (some, rows) in enumerate(parts, 1):
         part = f" Part {index} of {len(parts)}." * (len(parts) > 1)

@@ -46,7 +46,8 @@ def build(grid: Grid, kind: str, metric: str | None = None, against: int | None 
     if against is not None:
         builder = partial(by_estimator.versus, chosen=against)
     built = builder(grid, metrics.named(metric or default))
-    return built and replace(built, description=f"{what_ran(grid)} {built.description}")
+    suite = str(grid.record.provenance.get("suite", ""))
+    return built and replace(built, suite=suite, description=f"{what_ran(grid)} {built.description}")
 
 
 def all_tables(grid: Grid) -> dict[str, Table]:

@@ -72,6 +72,7 @@ class Table:
     stubs: int = 1
     heads: int = 1
     feet: int = 0
+    suite: str = ""  # tells the labels of two runs apart in one paper
 
     @property
     def notes(self) -> list[str]:
@@ -117,4 +118,8 @@ def pack(sizes: Sequence[float], room: float) -> list[range]:
     fewest = cuts(room)
     even = cuts(min(room, sum(sizes) / len(fewest) + max(sizes, default=0) / 2))
     starts = even if len(even) == len(fewest) else fewest
+    while len(starts) > 1 and len(sizes) - starts[-1] + 1 < starts[-1] - starts[-2]:  # no stray column at the end
+        if sum(sizes[starts[-1] - 1 :]) > room:
+            break
+        starts[-1] -= 1
     return [range(*ends) for ends in itertools.pairwise([*starts, len(sizes)])]

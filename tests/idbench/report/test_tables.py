@@ -7,12 +7,18 @@ from html import unescape
 
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from typer.testing import CliRunner
 
+import idbench
 from benchmarks.synthetic_record import synthetic_record
 from idbench import InputError, report
+from idbench.cli import app
 from idbench.cli.table import KIND_HELP, METRIC_HELP
 from idbench.report.tables.catalog import KINDS
+from idbench.report.tables.model import pack
 from idbench.scoring import METRICS
 
 
@@ -90,3 +96,18 @@ def test_the_help_names_every_kind_and_metric():
 def test_a_table_needs_no_matplotlib():
     code = "import sys, idbench.report as r; r.table, r.ranking, r.html_table; sys.exit('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@given(st.lists(st.floats(1, 30), min_size=1, max_size=40))
+def test_the_parts_of_a_split_hold_every_column_once_and_fit(widths):
+    parts = pack(widths, 40)
+    assert [index for part in parts for index in part] == list(range(len(widths)))
+    assert all(0 < sum(widths[index] for index in part) <= 40 + 1e-9 for part in parts)
+
+
+def test_the_commands_print_a_table_and_write_the_report_from_a_stored_run(tmp_path):
+    results = idbench.run(estimators="twonn", datasets="circle", n=100, seeds=1, jobs=1, out=tmp_path, report=False)
+    printed = CliRunner().invoke(app, ["table", str(tmp_path), "--metric", "estimate", "--format", "csv"]).stdout
+    assert pd.read_csv(io.StringIO(printed))["twonn"][0] == pytest.approx(results.frame["estimate"][0])
+    assert CliRunner().invoke(app, ["report", str(tmp_path)]).stdout.strip() == str(tmp_path / "report.html")
+    assert "twonn has a mean error" in (tmp_path / "report.html").read_text(encoding="utf-8")
