@@ -16,25 +16,21 @@ STEPS = 10  # of k-means; cells have an even size and shape long before they sto
 SETTLED = 0.01  # the share of points that still change cells
 MAP_EPOCHS = 30
 MAP_LAST_RADIUS = 0.2  # in grid steps; by then a unit hardly drags its neighbors
-MEDIAN_SAMPLE = 1000
-LOST_DETAIL = 1e-3  # of a typical point's length: the most that dropping the null axes may cost
+PROBES = 150  # points that show the middle, the size and the spacing of a cloud
+LOST_DETAIL = 1e-3  # of that spacing: the most that dropping the null axes may cost
 
 
 def coordinates(cloud: idbench.PointCloud) -> Floats:
     """The points in as few columns as keep their distances, with the typical point at distance 1 from the origin."""
-    principal = cloud.principal()
-    points, length = _centered(principal.project(cloud.points))
-    # Beside a very distant outlier every other axis looks null, and has to be kept.
-    if np.sqrt(NULL_VARIANCE * principal.variances[0]) > LOST_DETAIL * length:
-        points, length = _centered(cloud.points)
-    return points / length
-
-
-def _centered(points: Floats) -> tuple[Floats, float]:
-    """The points about their median, and their median length. Unlike means, these ignore an outlier."""
-    step = max(1, len(points) // MEDIAN_SAMPLE)
-    centered = points - np.median(points[::step], axis=0)
-    return centered, float(np.median(np.linalg.norm(centered[::step], axis=1)))
+    principal, probes = cloud.principal(), slice(None, None, -(-cloud.n // PROBES))
+    gaps = scipy.spatial.distance.squareform(scipy.spatial.distance.pdist(cloud.points[probes]))
+    spacing = np.median(np.sort(gaps)[:, 1])
+    # Beside a very distant outlier or cluster every other axis looks null, and has to be kept.
+    is_safe = np.sqrt(NULL_VARIANCE * principal.variances[0]) < LOST_DETAIL * spacing
+    points = principal.project(cloud.points) if is_safe else cloud.points.copy()
+    points -= np.median(points[probes], axis=0)  # unlike a mean, it ignores an outlier
+    points /= np.median(np.linalg.norm(points[probes], axis=1))
+    return points
 
 
 def nearest_centers(points: Floats, centers: Floats, count: int = 1) -> Integers:
@@ -76,6 +72,15 @@ def random_centers(points: Floats, count: int, rng: np.random.Generator) -> Floa
     return points[rng.choice(len(points), count, replace=False)]
 
 
+def farthest_points(points: Floats, count: int, rng: np.random.Generator) -> Floats:
+    """A random point, and then again and again the one farthest from all before it."""
+    squares, gaps, chosen = np.vecdot(points, points), np.full(len(points), np.inf), [int(rng.integers(len(points)))]
+    while len(chosen) < count:
+        np.minimum(gaps, squares + squares[chosen[-1]] - points @ (2 * points[chosen[-1]]), out=gaps)
+        chosen.append(int(gaps.argmax()))
+    return points[chosen]
+
+
 def sample_for_cells(
     cloud: idbench.PointCloud, cell_size: int, rng: np.random.Generator
 ) -> tuple[idbench.PointCloud, tuple[str, ...]]:
@@ -114,5 +119,6 @@ def representatives(
     points = coordinates(sample)
     if quantizer == "som":
         return self_organizing_map(points, units), sample.notes
-    centers, cells = k_means(points, random_centers(points, min(units, sample.n), rng))
+    # Random seeds would leave gaps, across which neighboring centers cut through a fold.
+    centers, cells = k_means(points, farthest_points(points, min(units, sample.n), rng))
     return centers[np.unique(cells)], sample.notes

@@ -1,5 +1,6 @@
 """The box-counting dimension."""
 
+import math
 from itertools import combinations
 
 import numpy as np
@@ -29,7 +30,7 @@ def box_counting(cloud: idbench.PointCloud, rng: np.random.Generator, occupancy:
     grids with fewer boxes than the root of the last count are not fitted.
 
     The sample that it needs grows exponentially with the dimension. On curved sets trust it up to dimension 2 or 3.
-    Coarse boxes do not resolve folds, so a Swiss roll comes out high.
+    It is low where the density is very uneven, since the sample misses the rare boxes.
     """
     at_least(1.5, occupancy=occupancy)
     cloud.require(int(10 * occupancy))
@@ -47,7 +48,8 @@ def box_counting(cloud: idbench.PointCloud, rng: np.random.Generator, occupancy:
         if len(contents) * occupancy > cloud.n and len(found) >= 2:
             break
         single, double = np.sum(contents == 1), np.sum(contents == 2)
-        found.append(len(contents) + single * (single - 1) / (2 * (double + 1)))
+        missed = single * (single - 1) / (2 * (double + 1))
+        found.append(min(len(contents) + missed, math.prod((sides * divisions // 1 + 1).tolist())))
     counts, sizes = np.array(found, float), 1 / DIVISIONS[: len(found)]
     first = min(int(np.argmax(counts >= counts[-1] ** 0.5)), len(counts) - 2)
     fitted = float(sizes[-1]), float(sizes[first])

@@ -3,11 +3,10 @@
 import numpy as np
 
 import idbench
-from idbench.arrays import Floats
 from idbench.geometry.scaling import slope
 from idbench.geometry.threads import spread
 from idbench_plugins.parameters import at_least
-from idbench_plugins.quantization import coordinates, k_means, sample_for_cells
+from idbench_plugins.quantization import coordinates, farthest_points, k_means, sample_for_cells
 
 COVERS = 6
 FEWEST_CLUSTERS = 8
@@ -39,7 +38,7 @@ def cluster_cover(cloud: idbench.PointCloud, rng: np.random.Generator, cell_size
     sample, notes = sample_for_cells(cloud, cell_size, rng)
     points, most = coordinates(sample), sample.n // cell_size
     counts = np.unique(np.geomspace(min(FEWEST_CLUSTERS, most // 2), most, COVERS).round())
-    seeds = _farthest_points(points, most, rng)
+    seeds = farthest_points(points, most, rng)
 
     def radius(count: float) -> float:
         centers, cells = k_means(points, seeds[: int(count)], STEPS)
@@ -50,12 +49,3 @@ def cluster_cover(cloud: idbench.PointCloud, rng: np.random.Generator, cell_size
         raise idbench.EstimationError("More clusters do not cover the points more tightly, so they show no scaling.")
     curve = idbench.Curve(counts, radii, "clusters", "relative radius", True, True, (counts[0], counts[-1]))
     return idbench.Estimate(-1 / slope(np.log(counts), np.log(radii)), curve=curve, notes=notes)
-
-
-def _farthest_points(points: Floats, count: int, rng: np.random.Generator) -> Floats:
-    """A random point, and then again and again the one farthest from all before it."""
-    squares, gaps, chosen = np.vecdot(points, points), np.full(len(points), np.inf), [int(rng.integers(len(points)))]
-    while len(chosen) < count:
-        np.minimum(gaps, squares + squares[chosen[-1]] - points @ (2 * points[chosen[-1]]), out=gaps)
-        chosen.append(int(gaps.argmax()))
-    return points[chosen]

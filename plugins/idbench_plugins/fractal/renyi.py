@@ -30,7 +30,8 @@ def renyi(cloud: idbench.PointCloud, rng: np.random.Generator, q: float = 2) -> 
     centers = rng.choice(cloud.n, MOST_CENTERS, replace=False) if cloud.n > MOST_CENTERS else None
     sample = cloud.subsample(RADIUS_SAMPLE, rng)
     low = np.median(cloud.neighbors(min(FIRST_NEIGHBOR, cloud.n // 40), centers).distances[:, -1])
-    radii = geometric_radii(low, np.median(sample.neighbors(sample.n // 10).distances[:, -1]), RADII)
+    high = np.median(sample.neighbors(sample.n // 10).distances[:, -1])
+    radii = geometric_radii(float(low), float(high), RADII)
     counts = cloud.point_counts(radii, centers) + float(q <= 1)
     means = np.exp(np.log(counts).mean(0)) if q == 1 else np.mean(counts ** (q - 1), axis=0) ** (1 / (q - 1))
     if not means[0] > 0:

@@ -24,7 +24,7 @@ TRUSTED = 3  # the highest answer that higher dimensions do not give too
 def frisone(
     cloud: idbench.PointCloud,
     rng: np.random.Generator,
-    cell_size: int = 20,
+    cell_size: int = 30,
     quantizer: Quantizer = "k-means",
     maps: int = 1,
 ) -> idbench.Estimate:

@@ -61,6 +61,6 @@ def neural_gas(points: Floats, units: Floats, rng: np.random.Generator) -> Float
 
     order = np.concatenate([rng.permutation(len(points)) for _ in range(GAS_EPOCHS)])
     columns = units.T.copy()
-    schedules = (np.geomspace(*ends, len(order)) for ends in (GAS_RATES, GAS_REACHES))
+    schedules = (np.geomspace(first, last, len(order)) for first, last in (GAS_RATES, GAS_REACHES))
     train(np.ascontiguousarray(points), columns, order, *schedules)
     return columns.T

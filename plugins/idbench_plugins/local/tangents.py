@@ -19,4 +19,4 @@ def patch_eigenvalues(patches: Iterable[Floats]) -> Floats:
 def patch_spectra(patches: Iterable[Floats]) -> Floats:
     """The same, with each row divided by its first."""
     eigenvalues = patch_eigenvalues(patches)
-    return eigenvalues / eigenvalues[:, :1].clip(np.finfo(float).tiny)
+    return np.asarray(eigenvalues / eigenvalues[:, :1].clip(np.finfo(float).tiny))

@@ -24,7 +24,8 @@ def verveer_duin(cloud: idbench.PointCloud, k_min: int = 1, k_max: int = 20) -> 
     With r(k) the mean distance to the k-th neighbor and Δ(k) = r(k+1) − r(k), d = Σ Δ(k) r(k)/k / Σ Δ(k)² over
     k = `k_min` … `k_max` − 1. Take `k_min` above 1 on noisy data. The paper rounds the result, and we do not.
 
-    Outliers raise it, and it refuses a grid, on which r(k) is a staircase. It runs low at high dimension, where most points lie near the edge.
+    Outliers raise it, and it refuses a grid, on which r(k) is a staircase. It runs low at high dimension, where most
+    points lie near the edge.
     """
     at_least(1, k_min=k_min)
     at_least(k_min + 1, k_max=k_max)

@@ -27,6 +27,6 @@ def bennett(
     counted. Our rules: the points are `units` k-means centers, each tied to its `k` nearest; the lengths of those ties
     are restored, since restoring only their ranks lets a square collapse to a line.
 
-    It cannot flatten a closed surface, leaves a helix with 2, and flattens too far above dimension 5.
+    It unrolls a Swiss roll but cannot flatten a closed surface, and flattens too far above dimension 5.
     """
     return flattened_dimension(cloud, rng, threshold, units, k, weigh=np.ones_like)

@@ -26,6 +26,6 @@ def chen_andrews(
     eigenvalues above `threshold` times the largest are counted. Here a cost makes the restoring more sensitive to the
     most local pairs. Our rule: a distance δ has the weight 1/δ.
 
-    It cannot flatten a closed surface, leaves a helix with 2, and flattens too far above dimension 5.
+    It unrolls a Swiss roll but cannot flatten a closed surface, and flattens too far above dimension 5.
     """
     return flattened_dimension(cloud, rng, threshold, units, k, weigh=np.reciprocal)

@@ -32,9 +32,10 @@ def nonlinear_pca(
     Our rules: with a bottleneck of m, both tanh layers have max(16, 2m) units; the network trains for 300 L-BFGS steps
     on a sample of `points`; it succeeds if at most `threshold` of the variance is lost. The width doubles until one
     succeeds, and is then bisected. A width at which PCA succeeds needs no training, since the network can be linear.
+    A bottleneck of 3 or less gets up to three starts.
 
     Training stops in local minima (the Swiss roll gives 3), and cannot model a set that crosses itself. Above
-    dimension 10 the network folds the sample into too few dimensions.
+    dimension 10 it seldom does better than PCA, and on few points it learns them by heart and runs low.
     """
     between(0, 1, threshold=threshold)
     sample = checked_sample(cloud, points, rng)
