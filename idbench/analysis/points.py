@@ -33,20 +33,23 @@ def estimate(
     masked in `pointwise`. Rows that look like a trajectory get a Theiler window, unless `theiler` sets one.
     """
     method = installed().method(estimator, **settings)
-    preparation, kept = Preparation(standardize, metric, distances, theiler), None
-    if isinstance(points, PointCloud):
-        if preparation != Preparation():
-            raise InputError("A PointCloud is used as it is. To standardize it or the like, pass its array instead.")
-        cloud, notes = points, list(points.notes)
-    elif objects.is_frame(points):
-        chosen = select(objects.as_table(points), distances=distances)
-        cloud, notes = preparation.cloud(chosen.matrix)
-        notes, kept = chosen.notes + notes, chosen.kept
-    else:
-        cloud, notes = preparation.cloud(objects.as_array(points))
+    cloud, notes, kept = prepared(points, Preparation(standardize, metric, distances, theiler))
     result = method.apply(cloud, seed)
     notes += [*result.notes, *cloud.cautions, *advice.beyond_limit(result.dimension, cloud.n)]
     return replace(result, notes=list(dict.fromkeys(notes)), pointwise=_for_each_row(result.pointwise, kept))
+
+
+def prepared(points: Any, preparation: Preparation) -> tuple[PointCloud, list[str], Booleans | None]:
+    """The cloud of whatever `estimate` accepts, notes on how it was made, and which rows of a table it holds."""
+    if isinstance(points, PointCloud):
+        if preparation != Preparation():
+            raise InputError("A PointCloud is used as it is. To standardize it or the like, pass its array instead.")
+        return points, list(points.notes), None
+    if not objects.is_frame(points):
+        return *preparation.cloud(objects.as_array(points)), None
+    chosen = select(objects.as_table(points), distances=preparation.distances)
+    cloud, notes = preparation.cloud(chosen.matrix)
+    return cloud, chosen.notes + notes, chosen.kept
 
 
 def _for_each_row(pointwise: Floats | None, kept: Booleans | None) -> Floats | None:
