@@ -40,7 +40,8 @@ def frisone(
     """
     net = network(cloud, rng, cell_size, quantizer, maps)
     degree = int(net.degrees.max())
-    dimension = int(np.argmin(abs(KISSING_NUMBERS - degree))) + 1
+    # Halfway between two, the higher is taken: a kissing number is the most that a dimension allows.
+    dimension = 1 + int(np.sum(2 * degree >= KISSING_NUMBERS[:-1] + KISSING_NUMBERS[1:]))
     note = f"The largest degree is {degree}, and the nearest kissing number is {KISSING_NUMBERS[dimension - 1]}."
     if dimension > TRUSTED or 2 * degree > len(net.units):
         note += f" Degrees among {len(net.units):,} units level off, so the dimension may be much higher."
