@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,8 @@ SWEEP_ABOVE = 0.4  # share of the leaves; a sweep screens half of all pairs, and
 CACHED_BYTES = 1 << 17  # of tiles and candidates that a sweep keeps returning to
 THREADED_ABOVE = 40  # leaves; below this, waking a thread costs more than it saves
 
+_spread = partial(threads.spread, uses_blas=False)
+
 
 class Tree:
     """Exact neighbors and counts for one set of points."""
@@ -32,7 +34,7 @@ class Tree:
         keys = np.empty(len(points))
         crown, branches = _nodes(self._leaves, 4 if self._leaves > 25 * THREADED_ABOVE else 1)
         for groups in [crown], branches:
-            threads.spread(
+            _spread(
                 lambda nodes: _building.split(points, self._order, keys, nodes, np.empty((2, points.shape[1]))), groups
             )
         self._boxes = self._enclose(self._order, np.concatenate([crown, *branches]))
@@ -57,7 +59,7 @@ class Tree:
             if walk((2 * np.arange(probes) + 1) * self._leaves // (2 * probes)) > SWEEP_ABOVE * probes * self._leaves:
                 self._sweep(screen, tiles, k, distances, indices)
                 return distances, indices
-        threads.spread(walk, self._shares(len(asking.words)))
+        _spread(walk, self._shares(len(asking.words)))
         return distances, indices
 
     def pair_counts(self, radii: Floats) -> Integers:
@@ -67,7 +69,7 @@ class Tree:
         screen, tiles = self._screen(SINGLES)
         asking, rows = self._asking(screen, tiles, queries)
         counts = np.zeros((len(rows), len(radii)), np.int64)
-        threads.spread(
+        _spread(
             lambda leaves: _count(screen, asking, tiles, leaves, radii, False, rows, counts, 0),
             self._shares(len(asking.words)),
         )
@@ -89,7 +91,7 @@ class Tree:
             kept, found = _count(screen, tiles, tiles, leaves, radii, True, rows, counts, room)
             return count(leaves, found) if 0 < room < found else (counts[0], kept[:found])
 
-        counts, distances = zip(*threads.spread(count, shares), strict=True)
+        counts, distances = zip(*_spread(count, shares), strict=True)
         return np.sum(counts, axis=0), np.concatenate(distances)
 
     def _sweep(self, screen: Screen, tiles: Tiles, k: int, distances: Floats, indices: Integers) -> None:
@@ -99,10 +101,8 @@ class Tree:
         ranges = np.array(list(itertools.pairwise(np.arange(groups + 1) * self._leaves // groups)))
         run = max(4, CACHED_BYTES // (tiles.words[0].nbytes + 2 * held.values[:LANES].nbytes))
         for matches in _rounds(groups):
-            threads.spread(
-                lambda match: _kernels.sweep(screen, tiles, ranges[match], run, held, _scratch(held)), matches
-            )
-        threads.spread(
+            _spread(lambda match: _kernels.sweep(screen, tiles, ranges[match], run, held, _scratch(held)), matches)
+        _spread(
             lambda leaves: _kernels.settle(screen, tiles, leaves, held, _scratch(held), distances, indices),
             self._shares(self._leaves),
         )

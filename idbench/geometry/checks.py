@@ -4,12 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from idbench.arrays import Floats, Integers
+from idbench.arrays import Booleans, Floats, Integers
 from idbench.errors import InputError
 
 FEWEST_POINTS = 3  # two points have one distance, and so no ratio of distances
 SYMMETRY_TOLERANCE = 1e-6  # of the largest distance; float32 and printed matrices differ by this much
-SCREENED_COLUMNS = 3
 HASHED_AT_ONCE = 1 << 16  # values; a block of this size stays in the cache
 
 
@@ -63,28 +62,31 @@ def as_distances(data: Any) -> Floats:
 
 
 def first_equal_rows(matrix: Floats) -> Integers:
-    """For each row, the first row that equals it. A few columns clear most rows, and hashes of all clear the rest."""
+    """For each row, the first row that equals it. One column clears most rows, and hashes of all clear the rest."""
     first = np.arange(len(matrix))
-    suspects = _colliding(np.ascontiguousarray(matrix[:, :: -(-matrix.shape[1] // SCREENED_COLUMNS)]), first)
+    suspects = np.flatnonzero(_shared(matrix[:, matrix.shape[1] // 2]))
     if len(suspects):
-        suspects = _colliding(matrix, suspects)
+        suspects = suspects[_shared(_hashes(matrix, suspects))]
         whole_rows = matrix[suspects].view(f"V{matrix.shape[1] * matrix.itemsize}").ravel()
         _, earliest, group = np.unique(whole_rows, return_index=True, return_inverse=True)
         first[suspects] = suspects[earliest[group]]
     return first
 
 
-def _colliding(matrix: Floats, rows: Integers) -> Integers:
-    """Those of the rows whose hash another of them shares."""
+def _hashes(matrix: Floats, rows: Integers) -> Integers:
     words = matrix.view(np.uint32)
     multipliers = np.random.PCG64(0).random_raw(words.shape[1]) | np.uint64(1)
     step = max(1, HASHED_AT_ONCE // words.shape[1])
-    hashes = np.concatenate(
+    return np.concatenate(
         [words.take(rows[top : top + step], axis=0) @ multipliers for top in range(0, len(rows), step)]
     )
-    ordered = np.sort(hashes)
+
+
+def _shared(values: Floats | Integers) -> Booleans:
+    """Which of the values occur more than once."""
+    ordered = np.sort(values)
     repeated = ordered[1:][ordered[1:] == ordered[:-1]]
-    return rows[np.isin(hashes, repeated)] if len(repeated) else rows[:0]
+    return np.isin(values, np.unique(repeated)) if len(repeated) else np.zeros(len(values), bool)
 
 
 def first_coincident_rows(distances: Floats) -> Integers:
