@@ -34,8 +34,10 @@ def run_group(group: str, match: str) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(GROUPS)}; by default all")
+    parser.add_argument(
+        "groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(GROUPS)}; by default all but *_large"
+    )
     parser.add_argument("--match", default="", help="only the rows whose name holds this text")
     arguments = parser.parse_args()
-    for name in arguments.groups or GROUPS:
+    for name in arguments.groups or [group for group in GROUPS if not group.endswith("_large")]:
         run_group(name, arguments.match)

@@ -78,8 +78,12 @@ def rows() -> Iterator[Row]:
     rng = np.random.default_rng(0)
     every, flat = "faiss scikit-learn cKDTree", "faiss scikit-learn"
     for n, columns, peers in [
-        (20_000, 10, every), (100_000, 10, "faiss cKDTree"), (30_000, 64, flat), (100_000, 64, "faiss"), (20_000, 784, flat),
-    ]:  # fmt: skip
+        (20_000, 10, every),
+        (100_000, 10, "faiss cKDTree"),
+        (30_000, 64, flat),
+        (100_000, 64, "faiss"),
+        (20_000, 784, flat),
+    ]:
         yield neighbors("uniform", rng.random((n, columns)), 20, 3, peers, dense=True)
     for columns in (2, 3, 6):
         yield neighbors("uniform", rng.random((200_000, columns)), 20, 2, "cKDTree" + " scikit-learn" * (columns < 6))

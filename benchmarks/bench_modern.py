@@ -4,7 +4,6 @@ The rows at 20,000 points on which scikit-dimension takes minutes are in the gro
 """
 
 import subprocess
-import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
@@ -15,7 +14,7 @@ import numpy as np
 from skdim import id as skdim
 
 import idbench
-from benchmarks.timing import Row, Seconds
+from benchmarks.timing import Row, Seconds, dadapy_python
 from idbench.geometry import search
 
 SMALL, LARGE, COLUMNS = 2500, 20_000, 40
@@ -23,7 +22,6 @@ TARGETS = {SMALL: 2, LARGE: 4}
 HIGHER_TARGETS = {"ess": 100, "danco": 50, "tle": 10}
 MEAN_TARGET, DADAPY_TARGET = 15, 2
 SLOW_PEERS = ("mada", "knn-graph", "danco", "fisher-s", "ess", "persistent-homology")
-DADAPY = Path(__file__).parents[1] / ".venv-dadapy"
 
 
 def _graph_sizes(x: np.ndarray) -> np.ndarray:
@@ -80,13 +78,9 @@ def _ours(spec: str, n: int) -> Callable[[], object]:
 
 
 def _dadapy(method: str, n: int) -> Seconds:
-    python = DADAPY / "bin" / "python"
-    if not any(DADAPY.glob("lib/*/site-packages/dadapy")):
-        subprocess.run([sys.executable, "-m", "venv", DADAPY], check=True)
-        subprocess.run([python, "-m", "pip", "install", "--quiet", "dadapy==0.3.4"], check=True)
     with tempfile.TemporaryDirectory() as folder:
         np.save(file := Path(folder) / "points.npy", points(n))
-        command = [python, Path(__file__).with_name("dadapy_worker.py"), method, file]
+        command = [dadapy_python(), Path(__file__).with_name("dadapy_worker.py"), method, file]
         return Seconds(subprocess.run(command, check=True, capture_output=True).stdout.split()[-1])
 
 

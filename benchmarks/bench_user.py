@@ -12,7 +12,7 @@ import pandas as pd
 from PIL import Image
 
 import idbench
-from benchmarks.timing import IDBENCH, Row, process
+from benchmarks.timing import IDBENCH, Row, dadapy_python, process
 
 SKDIM = """
 import sys, pandas, skdim
@@ -32,14 +32,18 @@ def nolds_correlation_dimension() -> Callable[..., float]:
 
 def rows() -> Iterator[Row]:
     rng = np.random.default_rng(0)
-    scripts = {"scikit-dimension": SKDIM} | ({"DADApy": DADAPY} if importlib.util.find_spec("dadapy") else {})
+    scripts = {"DADApy": (dadapy_python(), DADAPY), "scikit-dimension": (sys.executable, SKDIM)}
     with tempfile.TemporaryDirectory() as folder:
         for n, target in [(1000, 2), (100_000, 3)]:
             path = Path(folder, f"{n}.csv")
             pd.DataFrame(np.sin(rng.random((n, 10)) @ rng.normal(size=(10, 64)))).add_prefix("x").to_csv(
                 path, index=False
             )
-            peers = {f"pandas and {name}": process(sys.executable, "-c", code, path) for name, code in scripts.items()}
+            peers = {
+                f"pandas and {name}": process(python, "-c", code, path) for name, (python, code) in scripts.items()
+            }
+            if n > 1000:
+                del peers["pandas and scikit-dimension"]  # it takes minutes there, several times as long as DADApy
             ours = process(IDBENCH, "estimate", path, "-e", "twonn")
             yield Row(f"idbench estimate -e twonn, CSV of {n:,} x 64, whole process", ours, peers, target)
 

@@ -11,6 +11,7 @@ ENOUGH_SECONDS = 0.5  # quick work is repeated for this long; slow work runs onc
 MOST_REPEATS = 30
 PAUSE_SECONDS = 0.15  # lets the spinning threads of the previous contestant go to sleep
 IDBENCH = str(Path(sys.executable).with_name("idbench"))
+DADAPY = Path(__file__).parents[1] / ".venv-dadapy"
 
 
 @dataclass(frozen=True)
@@ -45,3 +46,12 @@ def best_time(work: Callable[[], object]) -> float:
 def process(*command: str | Path, cwd: Path | None = None) -> Callable[[], object]:
     """A contestant that is a whole process."""
     return lambda: subprocess.run(command, check=True, capture_output=True, cwd=cwd)
+
+
+def dadapy_python() -> Path:
+    """The interpreter of DADApy's own environment, made on first use. It needs numpy 1.26."""
+    python = DADAPY / "bin" / "python"
+    if not all(any(DADAPY.glob(f"lib/*/site-packages/{name}")) for name in ("dadapy", "pandas")):
+        subprocess.run([sys.executable, "-m", "venv", DADAPY], check=True)
+        subprocess.run([python, "-m", "pip", "install", "--quiet", "dadapy==0.3.4", "pandas"], check=True)
+    return python

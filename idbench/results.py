@@ -83,7 +83,7 @@ class Results:
 
 
 def run(
-    suite: Place = "quick",
+    suite: Place | Suite = "quick",
     *,
     estimators: Any = None,
     datasets: Any = None,
@@ -102,8 +102,8 @@ def run(
 ) -> Results:
     """Run each estimator of a suite on each of its samples.
 
-    `suite` is a name or a TOML file. `estimators`, `datasets`, `n` and `seeds` (a count) each replace that part of
-    it; the first two take specs and functions. What the files in `plugins` define joins the suite's own entries.
+    `suite` is a name, a TOML file or a Suite. `estimators`, `datasets`, `n` and `seeds` (a count) each replace that
+    part of it; the first two take specs and functions. What the files in `plugins` define joins the suite's entries.
     `timeout` (seconds) and `memory` (such as "4GB") limit each cell. `jobs` cells run at once on this machine, unless
     `client` is a Dask client or a scheduler's address. `include` names the results.csv of other runs, whose rows are
     added where the samples are the same.

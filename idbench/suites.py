@@ -44,6 +44,7 @@ class Suite:
     timeout: float | None = None  # seconds for one cell
     published: tuple[Mapping[str, Any], ...] = ()
     curves: bool = False  # keep the curve that each answer was read from, for the report
+    other_data: bool = False  # its data sets were replaced, so its name no longer says what was run
 
     @property
     def estimators(self) -> tuple[Method, ...]:
@@ -62,12 +63,16 @@ class Suite:
         return max(block.seeds for block in self.blocks)
 
 
-def load_suite(suite: str | os.PathLike[str], registry: Registry, **replaced: Any) -> Suite:
+def load_suite(suite: str | os.PathLike[str] | Suite, registry: Registry, **replaced: Any) -> Suite:
     """The suite of that name or in that file, with every spec resolved.
 
     Each of the keywords `estimators`, `datasets`, `n`, `seeds` and `timeout` that is not None replaces that part,
     in every block. The first three take one item or several.
     """
+    if isinstance(suite, Suite):
+        if any(value is not None for value in replaced.values()):
+            raise InputError("A Suite is run as it is. To replace a part, give its name or file instead.")
+        return suite
     path = _locate(suite, registry)
     table = _read(path)
     _refuse_unknown("keyword", replaced, ("timeout", *BLOCK_KEYS))
@@ -90,7 +95,8 @@ def load_suite(suite: str | os.PathLike[str], registry: Registry, **replaced: An
         for number, block in enumerate(part("block") or [{}], 1)
     )
     description, published = part("description", default=""), part("published", default=())
-    return Suite(path.stem, description, blocks, part("timeout"), published, part("curves", default=False))
+    curves = part("curves", default=False)
+    return Suite(path.stem, description, blocks, part("timeout"), published, curves, "datasets" in given)
 
 
 def describe_suite(path: Path) -> str:

@@ -7,11 +7,11 @@ from typing import Any, Literal
 import numpy as np
 
 from idbench import seeds
+from idbench.analysis.points import prepared
 from idbench.analysis.preparation import Preparation
 from idbench.arrays import Floats, Integers
 from idbench.errors import EstimationError, InputError, unknown
 from idbench.estimators import Curve, Method
-from idbench.files import objects, select
 from idbench.geometry.cloud import PointCloud
 from idbench.registry import installed
 
@@ -63,7 +63,7 @@ def scales(
     if by not in WAYS:
         raise unknown("way to change the scale", str(by), WAYS)
     method = installed().method(estimator, **settings)
-    cloud, reading = _read(points)
+    cloud, reading, _ = prepared(points, Preparation())
     # From the highest order down, one neighbor search serves every order.
     steps = _decimated(cloud, method, seed) if by == "decimation" else reversed(list(_widened(cloud, method)))
     rows, refusals = [], []
@@ -79,17 +79,6 @@ def scales(
     n, order, radius, dimension, lows, highs = map(np.array, zip(*rows, strict=True))
     notes = (*reading, *skipped, *cloud.cautions)
     return Scales(method.label, by, n, order, radius, dimension, lows, highs, notes)
-
-
-def _read(points: Any) -> tuple[PointCloud, list[str]]:
-    """The cloud that `estimate` makes of this input by default, and the notes on it."""
-    if isinstance(points, PointCloud):
-        return points, list(points.notes)
-    if not objects.is_frame(points):
-        return Preparation().cloud(objects.as_array(points))
-    chosen = select(objects.as_table(points))
-    cloud, notes = Preparation().cloud(chosen.matrix)
-    return cloud, chosen.notes + notes
 
 
 def _measured(parts: list[PointCloud], method: Method, seed: int) -> tuple[float, ...]:

@@ -20,6 +20,7 @@ def provenance_of(plan: Plan, resources: Mapping[str, object]) -> dict[str, Any]
     program = sys.argv[0].replace("\\", "/").removesuffix("/__main__.py").rpartition("/")[2]
     return {
         "suite": plan.suite.name,
+        "other_data": plan.suite.other_data,
         "command": shlex.join([program, *sys.argv[1:]]) if program == "idbench" else "idbench.run()",
         "started": datetime.now(UTC).isoformat(timespec="seconds"),
         "versions": {"python": platform.python_version(), **versions, **{dist.name: dist.version for dist in plugins}},

@@ -34,7 +34,8 @@ def span(values: Iterable[int]) -> str:
 
 def what_ran(grid: Grid) -> str:
     """One sentence on the run, for a caption."""
-    suite, seeds = grid.record.provenance.get("suite"), span(grid.cases["seeds"])
+    provenance, seeds = grid.record.provenance, span(grid.cases["seeds"])
+    suite = None if provenance.get("other_data") else provenance.get("suite")
     return (
         f"{f'Suite {suite}: ' if suite else ''}{counted(len(grid.estimators), 'estimator')} on "
         f"{counted(grid.cases['dataset'].nunique(), 'data set')}, N = {span(grid.cases['n'])}, "
