@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import Any
 
@@ -18,8 +18,11 @@ FLOAT_RADIUS = 2.0**55  # squares stay far from both ends of float32's range
 UNDERFLOW = 2.0**-50  # a slack that covers squares too small for float32
 TOLERATED_SLACK = 0.05  # of the spacing between near distances; more would leave many pairs to float64
 SWEEP_ABOVE = 0.4  # share of the leaves; a sweep screens half of all pairs, and is leaner than a walk
-CACHED_BYTES = 1 << 17  # of tiles and candidates that a sweep keeps returning to
+HOPELESS = 0.95  # share of the leaves; when the first trials see this much, more would only cost time
+SCATTER = 0.618  # multiples of the golden ratio cover a range evenly, wherever they stop
+CACHED_BYTES = 1 << 18  # of tiles and candidates that a sweep keeps returning to
 THREADED_ABOVE = 40  # leaves; below this, waking a thread costs more than it saves
+THREADED_VALUES = 300_000  # likewise, for a single pass over the points
 
 _spread = partial(threads.spread, uses_blas=False)
 
@@ -41,7 +44,7 @@ class Tree:
         # A median is not dragged off by outliers, which would cost every other point its precision.
         sampled = np.sort(points[self._order[:: max(1, len(points) // 31)]], axis=0)
         self._center, self._norms = sampled[len(sampled) // 2], np.empty(len(points))
-        _building.measure(points, self._center, self._norms)
+        self._in_parts(lambda rows, _: _building.measure(points[rows], self._center, self._norms[rows]))
         self._screens: dict[int, tuple[Screen, Tiles]] = {}
 
     def neighbors(self, k: int, queries: Integers | None) -> tuple[Floats, Integers]:
@@ -53,12 +56,9 @@ class Tree:
             held = _candidates(LANES, k)
             return _kernels.walk(screen, asking, tiles, leaves, held, _scratch(held), rows, distances, indices)
 
-        if queries is None:
-            # A few leaves show how much the tree can skip, which depends on the dimension and not on the columns.
-            probes = min(16, 1 + self._leaves // 100)
-            if walk((2 * np.arange(probes) + 1) * self._leaves // (2 * probes)) > SWEEP_ABOVE * probes * self._leaves:
-                self._sweep(screen, tiles, k, distances, indices)
-                return distances, indices
+        if queries is None and self._skips_little(walk):
+            self._sweep(screen, tiles, k, distances, indices)
+            return distances, indices
         _spread(walk, self._shares(len(asking.words)))
         return distances, indices
 
@@ -93,6 +93,21 @@ class Tree:
 
         counts, distances = zip(*_spread(count, shares), strict=True)
         return np.sum(counts, axis=0), np.concatenate(distances)
+
+    def _skips_little(self, walk: Callable[[Integers], int]) -> bool:
+        """A few leaves show how much the tree can skip, which depends on the dimension and not on the columns."""
+        probes, shares = min(16, 1 + self._leaves // 100), []
+        for leaf in (np.arange(1, probes + 1) * SCATTER % 1 * self._leaves).astype(np.intp):
+            shares.append(walk(np.array([leaf])) / self._leaves)
+            if len(shares) == 3 and min(shares) > HOPELESS:
+                break
+        return sum(shares) > SWEEP_ABOVE * len(shares)
+
+    def _in_parts(self, work: Callable[[slice, slice], None]) -> None:
+        """Work on all leaves, given as slices of the places and of the leaves, on every thread if there is enough."""
+        parts = threads.count() if self._points.size > THREADED_VALUES else 1
+        edges = np.arange(parts + 1) * self._leaves // parts
+        _spread(lambda ends: work(slice(ends[0] * LANES, ends[1] * LANES), slice(*ends)), itertools.pairwise(edges))
 
     def _sweep(self, screen: Screen, tiles: Tiles, k: int, distances: Floats, indices: Integers) -> None:
         held = _candidates(self._leaves * LANES, k)
@@ -139,18 +154,18 @@ class Tree:
 
     def _pack(self, precision: int) -> tuple[Screen, Tiles]:
         points, order, (n, columns) = self._points, self._order, self._points.shape
-        radius = max(float(self._norms.max()), 1e-200)
+        center, radius = self._center, max(float(self._norms.max()), 1e-200)
         if precision == SHORTS:
             depth, scale = (columns + 1) // 2, (SHORT_RADIUS - math.sqrt(columns) / 2) / radius
             words, slack = _aligned((self._leaves, depth + 1, LANES), np.int32), np.empty(n)
-            _building.pack_shorts(points, order, self._center, scale, words, slack)
+            self._in_parts(lambda at, of: _building.pack_shorts(points, order[at], center, scale, words[of], slack[at]))
             slack += slack.max() + 1e-6  # both ends of a pair were moved
             rounding = 2.0**-24
         else:
             kind = np.float32 if precision == SINGLES else np.float64
             depth, scale = columns, FLOAT_RADIUS / radius
             floats = _aligned((self._leaves, columns, LANES), kind)
-            _building.pack_floats(points, order, self._center, scale, floats)
+            self._in_parts(lambda at, of: _building.pack_floats(points, order[at], center, scale, floats[of]))
             words = floats.view(np.int32).reshape(self._leaves, -1, LANES)
             # Rounding moves x by u·|x|. The other end has |y| ≤ |x| + d, and the stretch covers the u·d.
             unit = float(np.finfo(kind).eps) / 2 + 2.0**-52

@@ -6,9 +6,11 @@ import numpy as np
 
 from idbench.arrays import Booleans, Floats, Integers
 from idbench.errors import InputError
+from idbench.geometry import threads
 
 FEWEST_POINTS = 3  # two points have one distance, and so no ratio of distances
 SYMMETRY_TOLERANCE = 1e-6  # of the largest distance; float32 and printed matrices differ by this much
+COPIED_AT_ONCE = 1 << 18  # values; a huge page, so that threads do not wait for each other's page faults
 HASHED_AT_ONCE = 1 << 16  # values; a block of this size stays in the cache
 
 
@@ -20,15 +22,19 @@ def as_matrix(data: Any) -> Floats:
             raise TypeError(f"they are of type {array.dtype}")
         if np.ma.is_masked(data):
             array = np.ma.filled(data.astype(float), np.nan)
-        # Adding zero makes the copy, and turns -0.0 into 0.0 so that equal rows have equal bits.
-        numbers = array if array.dtype.kind in "biuf" else array.astype(np.float64)
-        matrix: Floats = np.add(numbers, 0.0, dtype=np.float64, order="C")
+        array = array if array.dtype.kind in "biuf" else array.astype(np.float64)
     except (TypeError, ValueError) as error:
         raise InputError(f"The points must be a table of real numbers with rows of equal length: {error}.") from error
-    if matrix.ndim == 0 or matrix.size == 0:
+    if array.ndim == 0 or array.size == 0:
         raise InputError(f"There are no points. At least {FEWEST_POINTS} distinct points are needed.")
-    matrix = matrix.reshape(len(matrix), -1)
-    if not np.isfinite(matrix).all():
+    copy, step = np.empty(array.shape), max(1, COPIED_AT_ONCE * len(array) // array.size)
+
+    def copy_is_finite(top: int) -> bool:
+        # Adding zero turns -0.0 into 0.0, so that equal rows have equal bits.
+        return bool(np.isfinite(np.add(array[top : top + step], 0.0, out=copy[top : top + step], dtype=float)).all())
+
+    matrix = copy.reshape(len(copy), -1)
+    if not all(threads.spread(copy_is_finite, range(0, len(array), step), uses_blas=False)):
         row, column = divmod(int(np.isfinite(matrix).argmin()), matrix.shape[1])
         raise InputError(
             f"Row {row}, column {column} (counting from 0) is {'NaN' if np.isnan(matrix[row, column]) else 'infinite'}."

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
 
 from idbench.estimators import Curve
 from idbench.report.figures.style import COLORS, INK, logarithmic
@@ -25,6 +26,8 @@ def draw_curve(axes: Axes, curve: Curve, **line: Any) -> Line2D:
     for which, is_log in (("x", curve.log_x), ("y", curve.log_y)):
         if is_log:
             logarithmic(axes, which, most=5)
+    if not curve.log_x and (x % 1 == 0).all():
+        axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
     axes.set_xlabel(curve.x_label, parse_math=False)
     axes.set_ylabel(curve.y_label, parse_math=False)
     if curve.fitted is not None:
