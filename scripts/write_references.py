@@ -1,4 +1,4 @@
-"""Write the reference pages of the built-in estimators and data sets from the registry, into docs/ or a given folder."""
+"""Write the reference pages of the built-in estimators and data sets, into docs/ or a given folder."""
 
 import re
 import sys

@@ -140,5 +140,9 @@ def test_a_forked_child_can_search():
 
 
 def test_a_small_input_loads_no_compiler():
-    code = "import sys, numpy, idbench; idbench.estimate(numpy.random.rand(1000, 20), 'mle'); print('numba' in sys.modules)"
+    code = """if True:
+        import sys, numpy, idbench
+        points = numpy.random.default_rng(0).random((1000, 20))
+        idbench.estimate(points, "mle"), idbench.estimate(points)
+        print("numba" in sys.modules)"""
     assert run_python(code) == "False\n"
