@@ -15,7 +15,7 @@ from idbench_plugins.calibrated._auto import cleaning, model
 from idbench_plugins.calibrated._auto.evidence import VIEWS, gather
 from idbench_plugins.local._views import FEWEST_POINTS
 
-CASES = 10_000
+CASES = 19_500
 BLOCK = 250  # cases to a file of the cache
 ABLATIONS = {
     "nothing": (),
@@ -67,7 +67,7 @@ def scores(posteriors: list[model.Posterior], cases: list[Example]) -> dict[str,
 def ablate(fitted: model.Model, training: list[Example], aside: list[Example]) -> None:
     print("| Without | Cases | Error | Covered | Cases with N >= 1,000 | Error | Covered |")
     for name, views in ABLATIONS.items():
-        committee = fitting.fit_committee(np.random.default_rng(0), fitted, training, 1, views)
+        committee = fitting.fit_committee(fitted, training, [0], views)
         found = scores([replace(fitted, committee=committee).weigh(case.evidence) for case in aside], aside)
         print(f"| {name} | {found['all']} | {found['N >= 1,000']} |", flush=True)
     found = scores([fitted.weigh_distances(case.evidence.growth) for case in aside], aside)

@@ -9,10 +9,28 @@ from auto_training import shapes
 from auto_training.shapes import Rng, between
 from idbench.arrays import Floats
 
+# The share of each family in three runs of seeds. The later runs dwell on what the first leaves rare: high dimension
+# with curvature and correlated coordinates, then laminated sets and very many columns.
+RUNS = (0, 7500, 14_000)
 SHARES = {
-    "solid": 0.12, "shell": 0.09, "sines": 0.14, "network": 0.11, "polynomial": 0.08, "coupled": 0.09, "coil": 0.08,
-    "bumps": 0.06, "product": 0.08, "union": 0.03, "fractal": 0.10, "matrices": 0.02,
+    "solid":      (0.12, 0.08, 0.11),
+    "shell":      (0.09, 0.06, 0.09),
+    "sines":      (0.14, 0.10, 0.07),
+    "network":    (0.11, 0.06, 0.05),
+    "polynomial": (0.08, 0.05, 0.05),
+    "coupled":    (0.09, 0.06, 0.06),
+    "coil":       (0.08, 0.06, 0.09),
+    "bumps":      (0.06, 0.06, 0.03),
+    "product":    (0.08, 0.06, 0.09),
+    "union":      (0.03, 0.02, 0.02),
+    "fractal":    (0.10, 0.11, 0.05),
+    "matrices":   (0.02, 0.00, 0.00),
+    "correlated": (0.00, 0.17, 0.05),
+    "gentle":     (0.00, 0.11, 0.06),
+    "laminated":  (0.00, 0.00, 0.09),
+    "detectors":  (0.00, 0.00, 0.09),
 }  # fmt: skip
+HIGH_SHARES = {"gentle": 0.55, "sines": 0.35, "solid": 0.25, "polynomial": 0.2, "coupled": 0.2, "product": 0.15}
 VALIDATION_ONLY = ("matrices",)
 SIZES = {(10, 50): 0.06, (50, 250): 0.27, (250, 1000): 0.33, (1000, 3000): 0.315, (3000, 10_000): 0.025}
 
@@ -27,16 +45,24 @@ class Case:
 
 def draw(seed: int) -> Case:
     rng = np.random.default_rng([2003, seed])
-    family = str(rng.choice(list(SHARES), p=list(SHARES.values())))
+    run = int(np.searchsorted(RUNS, seed, "right")) - 1
+    family = str(rng.choice(list(SHARES), p=[shares[run] for shares in SHARES.values()]))
     n = int(between(rng, *list(SIZES)[rng.choice(len(SIZES), p=list(SIZES.values()))]))
     dimension: float
-    if family == "fractal":
+    if family == "laminated":
+        points, dimension = shapes.laminated(rng, int(between(rng, 500, 10_000)))
+        family = "fractal"
+    elif family == "fractal":
         points, dimension = shapes.fractal(
             rng, n := max(n, 200) if rng.random() < 0.5 else int(between(rng, 800, 6000))
         )
     else:
         dimension = d = _dimension(rng, family, n)
-        if family == "matrices":
+        if run and n > 100 and rng.random() < HIGH_SHARES.get(family, 0):
+            dimension = d = int(between(rng, 22, 110))
+        if family == "detectors":
+            points = shapes.detectors(rng, min(max(n, int(between(rng, 60, 1000))), 3000), d)
+        elif family == "matrices":
             points, dimension = shapes.matrices(rng, n, d)
         elif d <= 3 and n < 2000 and rng.random() < 0.05:
             points = _spread_out(getattr(shapes, family)(rng, 3 * n, d), n)
@@ -52,7 +78,7 @@ def _dimension(rng: Rng, family: str, n: int) -> int:
         return int(rng.choice([1, 2, 3, 4], p=[0.42, 0.42, 0.11, 0.05]))
     if family in ("solid", "shell", "sines", "network") and n > 60 and rng.random() < 0.16:
         return int(between(rng, 20, 300 if family == "solid" and rng.random() < 0.3 else 100))
-    return int(between(rng, 1.3, 14 if family in ("bumps", "union") and rng.random() < 0.7 else 33))
+    return int(between(rng, 1.3, 14 if family in ("bumps", "detectors", "union") and rng.random() < 0.7 else 33))
 
 
 def _spread_out(points: Floats, n: int) -> Floats:

@@ -14,7 +14,7 @@ from idbench_plugins.calibrated._auto.network import Network
 
 BATCH = 64  # cases
 RATE, DECAY = 3e-3, 0.15
-MEMBERS, EPOCHS, HIDDEN = 5, 20, (96, 48)
+MEMBERS, EPOCHS, HIDDEN = 4, 20, (96, 48)
 VIEW_DROPOUT = 0.1  # a committee that must often do without a view leans on no single one
 INPUT_NOISE = 0.1
 
@@ -29,15 +29,19 @@ class Example:
 
 
 # From the numbers of some cases to their standardized inputs, and a map from outputs to the loss's gradient.
-Batcher = Callable[[Integers], tuple[Floats, Callable[[Floats], Floats]]]
+Batcher = Callable[[np.random.Generator, Integers], tuple[Floats, Callable[[Floats], Floats]]]
 
 
 def _untrained(rng: np.random.Generator, inputs: Floats, hidden: Sequence[int]) -> Network:
     sizes = itertools.pairwise([inputs.shape[1], *hidden, 2])
     layers = [np.float32(np.vstack([rng.normal(size=(a, b)) / np.sqrt(a), np.zeros(b)])) for a, b in sizes]
     layers[-1] *= 0.1
+    return Network(_scaling(inputs), layers)
+
+
+def _scaling(inputs: Floats) -> Floats:
     some = inputs[:: max(1, len(inputs) // 50_000)].astype(float)
-    return Network(np.float32([some.mean(0), some.std(0) + 0.02]), layers)
+    return np.float32([some.mean(0), some.std(0) + 0.02])
 
 
 def _descend(rng: np.random.Generator, network: Network, cases: int, epochs: int, batch: Batcher) -> Network:
@@ -46,7 +50,7 @@ def _descend(rng: np.random.Generator, network: Network, cases: int, epochs: int
     means, squares = ([np.zeros_like(layer) for layer in network.layers] for _ in range(2))
     for step, chosen in enumerate(batches, start=1):
         rate = RATE * min(step / 100, 1) * (1 - step / len(batches))
-        inputs, slope = batch(chosen)
+        inputs, slope = batch(rng, chosen)
         *activations, outputs = network.activations(inputs)
         error = np.float32(slope(outputs) / len(chosen))
         for place, layer in reversed(list(enumerate(network.layers))):
@@ -68,7 +72,7 @@ def fit_reading(rng: np.random.Generator, examples: list[Example], inputs: Float
     network.layers[-1][-1, 1] = -2
     standardized = np.float32(network.standardized(inputs))
 
-    def batch(chosen: Integers) -> tuple[Floats, Callable[[Floats], Floats]]:
+    def batch(rng: np.random.Generator, chosen: Integers) -> tuple[Floats, Callable[[Floats], Floats]]:
         def slope(outputs: Floats) -> Floats:
             scale = np.exp(outputs[:, 1])
             z = (shifts[chosen] - outputs[:, 0]) / scale
@@ -81,9 +85,9 @@ def fit_reading(rng: np.random.Generator, examples: list[Example], inputs: Float
 
 
 def fit_committee(
-    rng: np.random.Generator, model: Model, examples: list[Example], members: int, hidden_views: Sequence[str] = ()
+    model: Model, examples: list[Example], seeds: Sequence[int], hidden_views: Sequence[str] = ()
 ) -> list[Network]:
-    """Networks that give the true candidate of each case the highest probability. `hidden_views` is for ablation."""
+    """For each seed, a network that gives true candidates the highest probability. `hidden_views` is for ablation."""
     tables = [(*model.table(example.evidence), example.dimension) for example in examples]
     tables = [table for table in tables if np.ceil(table[2]) in table[0]]
     dimensions, rows = (np.concatenate([table[part] for table in tables]) for part in (0, 1))
@@ -91,12 +95,12 @@ def fit_committee(
     starts, truths = np.cumsum(sizes) - sizes, np.repeat([table[2] for table in tables], sizes)
     targets = np.column_stack([dimensions == truths, (dimensions == np.ceil(truths)) & (dimensions != truths)])
     barred = np.float32(np.column_stack([0 * dimensions, -50 * (dimensions > LARGEST_FRACTAL)]))
-    scaling = _untrained(rng, rows, HIDDEN).scaling
+    scaling = _scaling(rows)
     viewed = len(VIEWS) * features.PER_VIEW
     scaling[1, :viewed][np.repeat(np.isin(VIEWS, hidden_views), features.PER_VIEW)] = np.inf
     rows = Network(scaling, []).standardized(rows)
 
-    def batch(chosen: Integers) -> tuple[Floats, Callable[[Floats], Floats]]:
+    def batch(rng: np.random.Generator, chosen: Integers) -> tuple[Floats, Callable[[Floats], Floats]]:
         case = np.repeat(np.arange(len(chosen)), sizes[chosen])
         firsts = np.cumsum(sizes[chosen]) - sizes[chosen]
         picked = np.arange(len(case)) + (starts[chosen] - firsts)[case]
@@ -112,11 +116,13 @@ def fit_committee(
 
         return inputs, slope
 
-    fresh = (replace(_untrained(rng, rows[:2], HIDDEN), scaling=scaling) for _ in range(members))
-    return [_descend(rng, network, len(sizes), EPOCHS, batch) for network in fresh]
+    def member(rng: np.random.Generator) -> Network:
+        return _descend(rng, replace(_untrained(rng, rows[:2], HIDDEN), scaling=scaling), len(sizes), EPOCHS, batch)
+
+    return [member(np.random.default_rng(seed)) for seed in seeds]
 
 
-def fit(examples: list[Example], members: int = MEMBERS) -> Model:
+def fit(examples: list[Example], seeds: Sequence[int] = range(MEMBERS)) -> Model:
     rng = np.random.default_rng(0)
     fractals = [example for example in examples if example.dimension % 1]
     model = Model(
@@ -125,4 +131,4 @@ def fit(examples: list[Example], members: int = MEMBERS) -> Model:
         fit_reading(rng, fractals, np.array([example.evidence.growth for example in fractals]), 60, 16),
         [],
     )
-    return replace(model, committee=fit_committee(rng, model, examples, members))
+    return replace(model, committee=fit_committee(model, examples, seeds))

@@ -4,12 +4,14 @@ None is a benchmark's set or uses its formula, but for the plain cube, ball and 
 """
 
 import itertools
+from collections.abc import Callable
 
 import numpy as np
 
 from idbench.arrays import Floats
 
 Rng = np.random.Generator
+Family = Callable[[Rng, int, int], Floats]
 
 
 def between(rng: Rng, low: float, high: float) -> float:
@@ -113,9 +115,9 @@ def waves(rng: Rng, points: Floats, count: int, frequency: float) -> Floats:
     return np.sin(phases + rng.uniform(0, 2 * np.pi, count))
 
 
-def sines(rng: Rng, n: int, d: int) -> Floats:
+def sines(rng: Rng, n: int, d: int, draw_base: Family = _base) -> Floats:
     """Random sines of a base, alone, beside it or added to it."""
-    base = _base(rng, n, d)
+    base = draw_base(rng, n, d)
     size, frequency, kind = base.shape[1], between(rng, 0.3, 2.5), rng.integers(3)
     width = max(_width(rng, size), size + 1)
     if kind == 0:
@@ -126,9 +128,9 @@ def sines(rng: Rng, n: int, d: int) -> Floats:
     return base @ frame(rng, size, width) + bend * waves(rng, base, width, frequency)
 
 
-def network(rng: Rng, n: int, d: int) -> Floats:
+def network(rng: Rng, n: int, d: int, draw_base: Family = _base) -> Floats:
     """A base sent through a random neural network."""
-    points = _base(rng, n, d)
+    points = draw_base(rng, n, d)
     size, gain = points.shape[1], between(rng, 0.5, 2.2)
     activations = (np.tanh, np.tanh, np.sin, lambda x: np.logaddexp(0, 2 * x), lambda x: np.maximum(x, 0.1 * x))
     activation, width = activations[rng.integers(5)], max(_width(rng, size), size + 1)
@@ -139,9 +141,9 @@ def network(rng: Rng, n: int, d: int) -> Floats:
     return points if hidden == width else points @ frame(rng, hidden, width)
 
 
-def polynomial(rng: Rng, n: int, d: int) -> Floats:
+def polynomial(rng: Rng, n: int, d: int, draw_base: Family = _base) -> Floats:
     """The graph of random polynomials over a base, or products of its coordinates alone."""
-    base = _base(rng, n, d)
+    base = draw_base(rng, n, d)
     size = base.shape[1]
     count, terms = max(_width(rng, size) - size, 1), rng.choice([1, 1, 3, 8])
     is_sparse, degree = rng.random() < 0.5, rng.choice([2, 2, 3])
@@ -157,9 +159,9 @@ def polynomial(rng: Rng, n: int, d: int) -> Floats:
     return np.hstack([base, between(rng, 0.15, 2) * standardized(values + 1e-3 * base[:, :1])])
 
 
-def coupled(rng: Rng, n: int, d: int) -> Floats:
+def coupled(rng: Rng, n: int, d: int, draw_base: Family = solid) -> Floats:
     """Every column is a wavy function of one to three coordinates, so the set curves hard but has structure."""
-    base = solid(rng, n, d)
+    base = draw_base(rng, n, d)
     count, frequency = max(_width(rng, d), int(1.5 * d) + 1), between(rng, 0.5, 2.5)
     own = base[:, np.arange(count) % d]
     phase = rng.uniform(0, 2 * np.pi, count) if rng.random() < 0.5 else np.arange(count) // d * rng.uniform(1, 2)
@@ -193,9 +195,9 @@ def coil(rng: Rng, n: int, d: int) -> Floats:
     return points
 
 
-def bumps(rng: Rng, n: int, d: int) -> Floats:
+def bumps(rng: Rng, n: int, d: int, draw_base: Family = _base) -> Floats:
     """Many local or saturating detectors of a base, as pixels and neurons are. The spectrum has a long tail."""
-    base = _base(rng, n, d)
+    base = draw_base(rng, n, d)
     size, count = base.shape[1], max(int(between(rng, 30, 300)), 3 * base.shape[1])
     if rng.random() < 0.5:
         sharpness = between(rng, 0.7, 6)
@@ -208,6 +210,39 @@ def bumps(rng: Rng, n: int, d: int) -> Floats:
         squares = base**2 @ seen.T - 2 * base @ (centers * seen).T + (centers**2 * seen).sum(1)
         values = np.exp(-squares / seen.sum(1) / between(rng, 0.2, 3))
     return values * np.exp(rng.choice([0, 0.7]) * rng.normal(size=count))
+
+
+def _dependent(rng: Rng, n: int, d: int) -> Floats:
+    """A solid whose coordinates share a few factors, or have unequal ranges."""
+    points = solid(rng, n, d)
+    if rng.random() < 0.3:
+        return standardized(points * between(rng, 0.08, 0.7) ** rng.random(d))
+    loadings = rng.choice([0, 1]) + rng.normal(size=(d, rng.integers(1, 4))) * between(rng, 0.1, 1)
+    shared = np.linalg.qr(loadings)[0]
+    points = standardized(points + between(rng, 0.7, 6) * points @ shared @ shared.T)
+    return standardized(np.tanh(points * between(rng, 0.3, 1.5))) if rng.random() < 0.4 else points
+
+
+def _columnwise(rng: Rng, n: int, d: int, draw_base: Family) -> Floats:
+    """Random functions of each coordinate alone, as made features are."""
+    base, frequency = draw_base(rng, n, d), between(rng, 0.2, 1.5)
+    made = [np.sin(frequency * rng.uniform(0.5, 1.5, d) * base + rng.uniform(0, 7, d)) for _ in range(rng.integers(3))]
+    return np.hstack([base, *(between(rng, 0.3, 3) * columns for columns in made)])
+
+
+def correlated(rng: Rng, n: int, d: int) -> Floats:
+    """Any of the maps above, of a base that is long in a few directions."""
+    return (sines, network, polynomial, coupled, bumps, _columnwise, _columnwise)[rng.integers(7)](
+        rng, n, d, _dependent
+    )
+
+
+def gentle(rng: Rng, n: int, d: int) -> Floats:
+    """The graph of one mild nonlinearity over a solid, so that even a high dimension leaves a trace."""
+    base, count = solid(rng, n, d), int(between(rng, 0.3, 2.5) * d) + 1
+    sums = base @ _directions(rng, count, d).T * between(rng, 0.3, 1.5) + rng.normal(size=count)
+    values = (np.tanh, np.cos, np.square, np.abs, np.arctan)[rng.integers(5)](sums)
+    return np.hstack([base, between(rng, 0.25, 1.6) * standardized(values)])
 
 
 def product(rng: Rng, n: int, d: int) -> Floats:
@@ -248,6 +283,35 @@ def matrices(rng: Rng, n: int, d: int) -> tuple[Floats, int]:
     frames, triangle = np.linalg.qr(drawn)
     frames = frames * np.sign(np.einsum("nii->ni", triangle))[:, None]
     return (frames, frames @ frames.mT, drawn @ rng.normal(size=(n, k, rows)))[kind].reshape(n, -1), d
+
+
+def detectors(rng: Rng, n: int, d: int) -> Floats:
+    """Hundreds of edge detectors that drift with a base, so that columns may outnumber points."""
+    base, count = _base(rng, n, d), int(between(rng, 300, 1000))
+    size = base.shape[1]
+    base = standardized(base * between(rng, 0.3, 1) ** rng.random(size))
+    # Detectors come in groups that watch one direction at different thresholds, as the pixels across an edge do.
+    groups = max(int(between(rng, 5, 200)), 2 * size)
+    moves = base @ _directions(rng, groups, size).T + rng.uniform(0, 0.5) * waves(rng, base, groups, 1)
+    sharpness = between(rng, 0.7, 8) * np.exp(rng.uniform(0, 0.8) * rng.normal(size=count))
+    edges = (moves[:, np.arange(count) % groups] + 1.2 * rng.normal(size=count)) * sharpness
+    values = np.tanh(edges) if rng.random() < 0.6 else 1 / (1 + edges**2)
+    return values * (1 + rng.choice([0, 0.4]) * waves(rng, base, count, 0.6))
+
+
+def laminated(rng: Rng, n: int) -> tuple[Floats, float]:
+    """A curved manifold times a thin Cantor set, which is how a dissipative system's attractor looks up close."""
+    d, excess = int(rng.choice([1, 1, 1, 2, 2, 3])), between(rng, 0.15, 0.8)
+    weights = rng.dirichlet(np.full(rng.choice([2, 2, 3]), 8))
+    ratios = np.minimum(weights ** (1 / excess) * np.exp(0.3 * rng.normal(size=len(weights))), 0.9 * weights)
+    starts, across = (np.cumsum(ratios) - ratios) + np.linspace(0, 1 - ratios.sum(), len(ratios)), np.zeros(n)
+    for chosen in rng.choice(len(weights), (24, n), p=weights):
+        across = across * ratios[chosen] + starts[chosen]
+    along = standardized(rng.beta(*rng.uniform(0.6, 2, 2), (n, d)))
+    # The sheets draw together and apart along their length.
+    height = between(rng, 0.15, 3) * across[:, None] * np.exp(rng.uniform(0, 1.5) * waves(rng, along, 1, 1))
+    folds = between(rng, 0.2, 3) * waves(rng, along, 1, between(rng, 0.5, 2))
+    return np.hstack([along, height + folds]), d + float(weights @ np.log(weights) / (weights @ np.log(ratios)))
 
 
 def fractal(rng: Rng, n: int) -> tuple[Floats, float]:

@@ -20,9 +20,9 @@ def auto(cloud: idbench.PointCloud, *, rng: np.random.Generator) -> idbench.Esti
     It leaves out near-duplicates, outliers and a floor of white noise, and rescales columns that are plainly in
     different units. It then takes the gradient spectra of `kernel-tangent`, local and global principal components,
     and statistics of neighborhoods at several scales. Small neural networks turn these into a probability for each
-    whole dimension, and for "not whole". The answer is the value that is likelier than not, or else the one with
-    the least expected relative error. The interval holds 95 % of the probability, and a note says what the answer
-    rests on.
+    whole dimension, and for "not whole". The answer is the value with the least expected relative error, which lies
+    between whole numbers where none stands out. The interval holds 95 % of the probability, and a note says what the
+    answer rests on.
 
     It needs 10 points and uses at most 10,000. Euclidean distances are turned back into coordinates; other
     distances are read from the growth of neighborhoods alone.

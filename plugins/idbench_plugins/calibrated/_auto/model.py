@@ -16,6 +16,10 @@ WEIGHTS = Path(__file__).with_name("weights.npz")  # rebuilt by scripts/train_au
 LARGEST_FRACTAL = 5  # above this, no sample can tell a fraction from the whole numbers beside it
 SHARES = (np.arange(101) + 0.5) / 101  # a continuous reading is kept as these quantiles
 TAIL = 0.025
+# The training mix is not the prior that is wanted. It holds too many fractals, and it thins out abruptly where most
+# of its families stop, which would pull curved sets of higher dimension down to there. These log odds undo both.
+FRACTAL_ODDS = -1.5
+THINNED_ABOVE, THINNED_ODDS = 32, 1.3
 
 
 @dataclass(frozen=True)
@@ -33,15 +37,15 @@ class Posterior:
 
     @property
     def best(self) -> float:
-        """The value that is likelier than not, or else the one with the least expected relative error."""
+        """The value with the least expected relative error. It is whole if that is likelier than not."""
         if self.fractional > 0.5:
             return float(np.median(self.fractions))
-        if self.probabilities.max() > 0.5:
-            return float(self.dimensions[self.probabilities.argmax()])
         values, masses = self._atoms()
         weights = masses / values
-        middles = (np.cumsum(weights) - weights / 2) / weights.sum()
-        median = values[np.searchsorted(np.cumsum(weights), weights.sum() / 2)]
+        middle = np.searchsorted(np.cumsum(weights), weights.sum() / 2)
+        median, middles = values[middle], (np.cumsum(weights) - weights / 2) / weights.sum()
+        if max(masses[middle], weights[middle] / weights.sum()) > 0.5:
+            return float(median)
         return float(np.clip(np.interp(0.5, middles, values), median - 0.5, median + 0.5))
 
     @property
@@ -76,9 +80,11 @@ class Model:
     def weigh(self, evidence: Evidence) -> Posterior:
         dimensions, rows = self.table(evidence)
         scores = np.array([member(rows) for member in self.committee], float)
-        scores[:, dimensions > LARGEST_FRACTAL, 1] = -np.inf
-        probabilities = scipy.special.softmax(scores, axis=(1, 2)).mean(0)
         fractions = np.minimum(_quantiles(self.if_fractal, evidence.growth), evidence.span)
+        is_too_high = np.maximum(dimensions, np.median(fractions)) > LARGEST_FRACTAL
+        scores[..., 1] += np.where(is_too_high, -np.inf, FRACTAL_ODDS)
+        scores[..., 0] += THINNED_ODDS * ((dimensions > THINNED_ABOVE) & (dimensions < evidence.rank - 1))
+        probabilities = scipy.special.softmax(scores, axis=(1, 2)).mean(0)
         return Posterior(dimensions, probabilities[:, 0], fractions)
 
     def weigh_distances(self, growth: Floats) -> Posterior:

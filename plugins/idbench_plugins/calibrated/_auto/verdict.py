@@ -8,6 +8,7 @@ from idbench_plugins.calibrated._auto.model import Posterior
 from idbench_plugins.local._views import contrasts, strength_curve
 
 CLEAR_GAP = 1.5  # times the steps beside it
+LONG_TAIL = 8  # principal axes to a dimension; pictures and embeddings have more, and few simulated sets do
 PLACES = {
     "wide": "across the whole set",
     "narrow": "between neighborhoods",
@@ -40,8 +41,14 @@ def from_evidence(posterior: Posterior, evidence: Evidence) -> idbench.Estimate:
         basis = f"The points spread along {directions} and hardly across them: a gap shows {PLACES[view]}."
     else:
         basis = f"No clear gap shows after {directions}. The answer rests on faint ones, and on {CALIBRATED}."
-    notes = [basis]
+    notes, (low, high) = [basis], posterior.interval
+    plain = float(np.exp(evidence.growth[0]))
+    if gaps[view] <= CLEAR_GAP and evidence.rank > LONG_TAIL * best and not low <= plain <= high:
+        low, high = min(low, plain), max(high, min(plain, evidence.span))
+        notes.append(
+            f"Such data need not be a manifold, so the interval also holds the plain reading of neighbors, {plain:.3g}."
+        )
     if evidence.rank < evidence.span and d <= evidence.rank:
         notes.append(f"The last {evidence.span - evidence.rank:,} of {evidence.span:,} principal axes look like noise.")
     curve = strength_curve(evidence.spectra[view], best)
-    return idbench.Estimate(best, posterior.interval, curve=curve, notes=notes)
+    return idbench.Estimate(best, (low, high), curve=curve, notes=notes)
