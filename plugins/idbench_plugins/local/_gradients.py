@@ -48,7 +48,7 @@ class Process:
         solved = scipy.linalg.solve_triangular(self.factor, columns, lower=True, overwrite_b=True, check_finite=False)
         roots = solved.T.reshape(len(queries), axes, n).astype(float, copy=False)
         explained = np.clip(squared_singular_values(roots), WEAKEST, STRONGEST)
-        return np.log(explained / (1 - explained))
+        return np.asarray(scipy.special.logit(explained))
 
     def surprises(self) -> Floats:
         """The log variance of the value at each point, given those before it. It falls faster in lower dimension."""

@@ -12,6 +12,8 @@ STRAY_NEIGHBORS = 8
 MOST_COPIES = 24
 TWIN_JUMP, CLOSE_JUMP = 100, 10  # from one neighbor's distance to the next one's
 FEWEST_THINNED = 600  # points; below this, thinning costs more than it cures
+PROBES = 200
+OFF_THE_BEAT, FEWEST_OFF_THE_BEAT = 10, 300  # a random tenth of a lattice is nearly a random sample
 
 Cleaned = tuple[idbench.PointCloud, list[str]]
 
@@ -19,7 +21,7 @@ Cleaned = tuple[idbench.PointCloud, list[str]]
 def cleaned(cloud: idbench.PointCloud) -> Cleaned:
     """Every step that needs only distances."""
     notes = []
-    for step in (thinned_in_time, without_twins, without_strays):
+    for step in (off_the_beat, thinned_in_time, without_twins, without_strays):
         cloud, done = step(cloud)
         notes += done
     return cloud, notes
@@ -53,11 +55,25 @@ def without_strays(cloud: idbench.PointCloud) -> Cleaned:
     return _without(cloud, reach > STRAY * np.median(reach[near.indices], axis=1), "isolated")
 
 
+def off_the_beat(cloud: idbench.PointCloud) -> Cleaned:
+    """Thin a quasi-periodic trajectory at random. Even steps in time lay a lattice whose rows pass for curves."""
+    if not cloud.theiler or cloud.n < 2 * FEWEST_OFF_THE_BEAT:
+        return cloud, []
+    probes = np.arange(0, cloud.n, cloud.n // PROBES)
+    lags = np.abs(cloud.rows[cloud.neighbors(1, probes).indices[:, 0]] - cloud.rows[probes])
+    if len(np.unique(lags)) > len(probes) / 10:
+        return cloud, []
+    rest = cloud.subsample(max(cloud.n // OFF_THE_BEAT, FEWEST_OFF_THE_BEAT), np.random.default_rng(0))
+    if most_neighbors(rest) < FEWEST_POINTS - 1:
+        return cloud, []
+    return rest, [f"The rows return at regular times, so a random {rest.n:,} of them were used."]
+
+
 def thinned_in_time(cloud: idbench.PointCloud) -> Cleaned:
     """Thin a finely sampled trajectory until neighbors no longer arrive in strands of consecutive rows."""
     thinned, stride = cloud, 1
     while thinned.theiler and thinned.n >= 2 * FEWEST_THINNED and most_neighbors(thinned) > 4 * STRAY_NEIGHBORS:
-        near = thinned.neighbors(STRAY_NEIGHBORS, np.arange(0, thinned.n, thinned.n // 200)).indices
+        near = thinned.neighbors(STRAY_NEIGHBORS, np.arange(0, thinned.n, thinned.n // PROBES)).indices
         if np.mean(np.diff(np.sort(near, axis=1)) == 1) < 0.1:
             break
         thinned, stride = thinned.subset(np.arange(0, thinned.n, 2)), 2 * stride

@@ -110,7 +110,7 @@ def gather(cloud: idbench.PointCloud, rng: np.random.Generator) -> Evidence:
 
 def _log_variances(offsets: Floats) -> Floats:
     variances = gradients.squared_singular_values(offsets)
-    return np.log(np.maximum(variances / variances.sum(1, keepdims=True), 1e-8))
+    return np.asarray(np.log(np.maximum(variances / variances.sum(1, keepdims=True), 1e-8)))
 
 
 def _angle_dimensions(offsets: Floats) -> list[float]:

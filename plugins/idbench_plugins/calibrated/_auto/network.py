@@ -18,7 +18,7 @@ class Network:
     layers: list[Floats]
 
     def standardized(self, inputs: Floats) -> Floats:
-        return np.clip((inputs - self.scaling[0]) / self.scaling[1], -LARGEST_INPUT, LARGEST_INPUT)
+        return np.asarray(np.clip((inputs - self.scaling[0]) / self.scaling[1], -LARGEST_INPUT, LARGEST_INPUT))
 
     def activations(self, standardized: Floats) -> list[Floats]:
         """The input of each layer, then the output of the last."""
