@@ -52,7 +52,7 @@ class Process:
 
     def surprises(self) -> Floats:
         """The log variance of the value at each point, given those before it. It falls faster in lower dimension."""
-        return 2 * np.log(self.factor.diagonal().astype(float))
+        return np.asarray(2 * np.log(self.factor.diagonal().astype(float)))
 
 
 def _exp(exponents: Floats) -> Floats:
