@@ -87,9 +87,9 @@ def _dadapy(method: str, n: int) -> Seconds:
 def rows() -> Iterator[Row]:
     yield from shared_rows(SMALL, lambda name: True)
     yield from shared_rows(LARGE, lambda name: name not in SLOW_PEERS)
+    tabled = {"its DANCoFit": partial(skdim.DANCo(ver="DANCoFit", fractal=False).fit, points(SMALL))}
+    yield Row(f"danco, both from a table, {SMALL:,} x {COLUMNS}", _ours("danco", SMALL), tabled, TARGETS[SMALL])
     for n in (SMALL, LARGE):
-        tabled = {"its DANCoFit": partial(skdim.DANCo(ver="DANCoFit", fractal=False).fit, points(n))}
-        yield Row(f"danco, both from a table, {n:,} x {COLUMNS}", _ours("danco", n), tabled, TARGETS[n])
         for method in ("twonn", "gride"):
             peers = {"DADApy": cache(partial(_dadapy, method, n))}  # it repeats the work itself
             yield Row(f"{method} beside DADApy, {n:,} x {COLUMNS}", _ours(method, n), peers, DADAPY_TARGET)

@@ -13,11 +13,11 @@ from typing import Any
 
 import numpy as np
 
-from idbench import distortions, repeatable, seeds, specs
+from idbench import distortions, seeds, specs
 from idbench.arrays import Floats
 from idbench.citations import Citation
 from idbench.errors import InputError
-from idbench.geometry import checks
+from idbench.geometry import checks, threads
 from idbench.geometry.cloud import PointCloud
 from idbench.truths import Claim, as_truth
 from idbench.truths import Truth as Truth
@@ -176,7 +176,7 @@ class Source:
         n = MOST_POINTS if n is None else checked_n(n)
         if not isinstance(seed, numbers.Integral) or isinstance(seed, bool):
             raise InputError(f"The seed is a whole number, not {seed!r}.")
-        with repeatable.one_thread():
+        with threads.single_blas():  # how BLAS rounds depends on how many threads share a product
             sample = self._clean(n, seed)
             sample = replace(sample, points=checks.as_matrix(sample.points))
             return self._distorted(sample, seed)
@@ -208,7 +208,7 @@ class Source:
         if "rng" in inspect.signature(function).parameters:
             answer = function(rng=rng, **arguments)
         else:
-            with nullcontext() if n is None else repeatable.global_state_from(rng):
+            with nullcontext() if n is None else seeds.global_state_from(rng):
                 answer = function(**arguments)
         if isinstance(answer, tuple) and len(answer) == 2:
             answer = Sample(answer[0], as_truth(answer[1], self.label))

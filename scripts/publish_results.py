@@ -28,11 +28,11 @@ TABLES = ("leaderboard", "estimates", "reach", "noise", "mean-by-size", "real", 
 FIGURES = ("estimates", "estimates-n1000", "heat-map", "heat-map-n1000", "time", "reach", "noise", "size")
 PAPER_FIGURES = "curve-*-hypercube-d-8*"
 
-# For each suite, its blocks: what each replaces, so that the whole takes about half an hour on two cores.
+# For each suite, its blocks: what each replaces, so that the whole takes about twenty minutes on two cores.
 PLANS: dict[str, list[dict[str, Any]]] = {
     "campadelli": [{}, {"estimators": "all", "seeds": 2}],
     "held-out": [{"seeds": 3}],
-    "limit": [{"n": [100, 300, 1000, 3000], "seeds": 2}, {"estimators": "all", "n": [100, 1000], "seeds": 1}],
+    "limit": [{"seeds": 1}, {"n": [100, 300, 1000], "seeds": 3}, {"estimators": "all", "n": [100, 1000], "seeds": 1}],
     "real": [{"estimators": "all"}],
     "noise": [{"seeds": 1}],
     "held-out-noise": [{"seeds": 1}],

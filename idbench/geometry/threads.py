@@ -1,12 +1,14 @@
 """Sharing work among threads, without more of them than the process was given."""
 
 import contextvars
+import importlib
 import os
+import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from typing import Any, TypeVar
 
@@ -16,26 +18,63 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-@cache
-def _crew() -> tuple[threading.Lock, ThreadPoolExecutor]:
-    """Threads that are kept, since starting one takes as long as a small search, and the lock of whoever has them."""
-    return threading.Lock(), ThreadPoolExecutor(os.cpu_count(), "idbench")
+class _Crew:
+    """This process's threads, and what was taken from BLAS."""
+
+    def __init__(self) -> None:
+        self.pool = ThreadPoolExecutor(os.cpu_count(), "idbench")  # kept, since a start costs as much as a small search
+        self.busy = threading.Lock()  # of whoever has the pool
+        self.guard = threading.Lock()  # of the two below
+        self.holders = 0
+        self.held: dict[str, int] = {}  # the threads that each library had
 
 
+_crew = cache(_Crew)
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_crew.cache_clear)  # the threads do not exist in the child
 
 
 @cache
-def _blas() -> Any:
-    import numpy  # noqa: F401  # a controller sees only the libraries that are loaded
+def _libraries(with_scipy: bool) -> list[Any]:
+    """The BLAS libraries that are loaded. SciPy brings its own, so they are looked up again once it is there."""
+    import numpy  # noqa: F401
 
-    return threadpoolctl.ThreadpoolController().select(user_api="blas")
+    return list(threadpoolctl.ThreadpoolController().select(user_api="blas").lib_controllers)
+
+
+def _blas() -> list[Any]:
+    return _libraries("scipy.linalg" in sys.modules)
 
 
 def count() -> int:
     """The threads that this process may use: as many as BLAS, so OMP_NUM_THREADS and threadpoolctl govern both."""
-    return min((library.num_threads or 1 for library in _blas().lib_controllers), default=os.cpu_count() or 1)
+    with _crew().guard:
+        given = [_crew().held.get(library.filepath, library.num_threads or 1) for library in _blas()]
+    return int(min(given, default=os.cpu_count() or 1))
+
+
+@contextmanager
+def single_blas(with_scipy: bool = False) -> Iterator[None]:
+    """Keep BLAS to one thread, in a block or a decorated function. `spread` and the search still use them all.
+
+    On many small products its threads only wait for each other, and numpy's and SciPy's compete: ten times slower.
+    """
+    if with_scipy:
+        importlib.import_module("scipy.linalg")
+    crew = _crew()
+    with crew.guard:
+        crew.holders += 1
+        for library in _blas():
+            crew.held.setdefault(library.filepath, library.num_threads or 1)
+            library.set_num_threads(1)
+    try:
+        yield
+    finally:
+        with crew.guard:
+            crew.holders -= 1
+            for library in () if crew.holders else _blas():
+                if library.filepath in crew.held:
+                    library.set_num_threads(crew.held.pop(library.filepath))
 
 
 def spread(work: Callable[[Item], Result], items: Iterable[Item], uses_blas: bool = True) -> list[Result]:
@@ -44,7 +83,7 @@ def spread(work: Callable[[Item], Result], items: Iterable[Item], uses_blas: boo
     BLAS keeps to one thread meanwhile. A call made while another has the threads does its work alone.
     """
     pending, results = deque(enumerate(items)), {}
-    lock, pool = _crew()
+    lock, pool = _crew().busy, _crew().pool
     if len(pending) < 2 or not lock.acquire(blocking=False):
         return [work(item) for _, item in pending]
 
@@ -61,7 +100,7 @@ def spread(work: Callable[[Item], Result], items: Iterable[Item], uses_blas: boo
 
     try:
         others = min(count(), len(pending)) - 1
-        with _blas().limit(limits=1) if uses_blas and others else nullcontext():
+        with single_blas() if uses_blas and others else nullcontext():
             turns = [pool.submit(contextvars.copy_context().run, take_turns) for _ in range(others)]
             try:
                 take_turns()

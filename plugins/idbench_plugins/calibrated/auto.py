@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 import idbench
+from idbench.geometry import threads
 from idbench_plugins.calibrated._auto import cleaning, model, units, verdict
 from idbench_plugins.calibrated._auto.embedding import embedded
 from idbench_plugins.calibrated._auto.evidence import gather, growth_statistics
@@ -61,6 +62,7 @@ def _read_in_fitting_units(cloud: idbench.PointCloud, rng: np.random.Generator) 
     return _noted([note], replace(given, interval=(min(ends), max(ends))))
 
 
+@threads.single_blas(with_scipy=True)
 def _read(cloud: idbench.PointCloud, rng: np.random.Generator) -> idbench.Estimate:
     require_neighbors(cloud)
     cloud, notes = cleaning.cleaned(cloud)

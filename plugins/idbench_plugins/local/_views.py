@@ -1,11 +1,14 @@
 """The gradient spectra of one cloud at four scales, and how clearly a spectrum breaks after each dimension."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 import idbench
 from idbench.arrays import Floats, Integers
+from idbench.geometry import threads
 from idbench_plugins.local import _gradients as gradients
 
 FEWEST_POINTS = 10
@@ -56,16 +59,23 @@ class Views:
     narrow_surprises: Floats
 
 
+@threads.single_blas(with_scipy=True)
 def gradient_views(survey: Survey) -> Views:
     sample, queries = gradients.global_sample(survey.cloud.points[survey.queries], survey.reach)
-    wide, narrow = gradients.wide_process(sample), gradients.narrow_process(sample, survey.reach)
+
+    def view(build: Callable[[], gradients.Process]) -> tuple[Floats, Floats]:
+        process = build()
+        return process.strengths(queries), process.surprises()
+
+    builds = [partial(gradients.wide_process, sample), partial(gradients.narrow_process, sample, survey.reach)]
+    (wide, wide_surprises), (narrow, narrow_surprises) = threads.spread(view, builds)
     spectra = {
-        "wide": wide.strengths(queries),
-        "narrow": narrow.strengths(queries),
+        "wide": wide,
+        "narrow": narrow,
         "large patches": survey.patch_strengths(LARGE_PATCHES, survey.large),
         "small patches": survey.patch_strengths(SMALL_PATCHES, survey.small),
     }
-    return Views(spectra, wide.surprises(), narrow.surprises())
+    return Views(spectra, wide_surprises, narrow_surprises)
 
 
 def steps_beside(steps: Floats, places: Integers) -> tuple[Floats, Floats]:

@@ -4,6 +4,7 @@ import numpy as np
 
 import idbench
 from idbench.arrays import Floats, Integers
+from idbench.geometry import threads
 from idbench_plugins.parameters import at_least, between
 from idbench_plugins.quantization import coordinates
 from idbench_plugins.readings import LARGEST_DIMENSION, by_dimension
@@ -54,6 +55,7 @@ def trunk(
         scan *= 2
 
 
+@threads.single_blas()
 def _mean_angles(points: Floats, centers: Integers, neighbors: Integers) -> Floats:
     """For k = 1, 2, ..., in degrees. The diagonal of a QR factorization holds each vector's height above the span."""
     total = np.zeros(neighbors.shape[1])

@@ -7,6 +7,7 @@ import numpy as np
 import scipy
 
 from idbench.arrays import Floats
+from idbench.geometry import threads
 from idbench_plugins.mds.classical import classical_scaling
 from idbench_plugins.parameters import at_least
 from idbench_plugins.readings import NEGLIGIBLE_ERROR
@@ -53,6 +54,7 @@ def output_distances(positions: Floats) -> Floats:
     return np.asarray(np.maximum(scipy.spatial.distance.pdist(positions), SHORTEST))
 
 
+@threads.single_blas(with_scipy=True)
 def _minimized(stress: Stress, start: Floats) -> float:
     """L-BFGS on the logarithm of the stress, so that a small stress converges as far as a large one."""
 

@@ -6,6 +6,7 @@ import numpy as np
 import scipy
 
 from idbench.arrays import Floats
+from idbench.geometry import threads
 
 FEWEST_HIDDEN = 16
 STEPS = 300
@@ -41,6 +42,7 @@ class Autoencoder:
                 errors *= 1 - signals[depth] ** 2
         return value / len(points), np.concatenate(gradients[::-1], dtype=float) * (2 / len(points))
 
+    @threads.single_blas(with_scipy=True)
     def train(self, points: Floats, goal: float, rng: np.random.Generator) -> float:
         """The residual that training from random weights reaches. It stops early at `goal`."""
 
