@@ -26,7 +26,7 @@ ROOT = Path(__file__).parents[1] / "results"
 RUNS, PUBLISHED = ROOT / "publishing", ROOT / "published"
 TABLES = ("leaderboard", "estimates", "reach", "noise", "mean-by-size", "real", "pointwise", "published")
 FIGURES = ("estimates", "estimates-n1000", "heat-map", "heat-map-n1000", "time", "reach", "noise", "size")
-PAPER_FIGURES = "curve-*-hypercube-d-8*"
+LARGEST_TABLE = 200_000  # bytes of LaTeX; nobody reads a larger one
 
 # For each suite, its blocks: what each replaces, so that the whole takes about twenty minutes on two cores.
 PLANS: dict[str, list[dict[str, Any]]] = {
@@ -81,9 +81,13 @@ def publish(name: str) -> None:
     shutil.rmtree(target, ignore_errors=True)
     target.mkdir(parents=True)
     patterns = [*(f"tables/{table}.tex" for table in TABLES), *(f"figures/{figure}.png" for figure in FIGURES)]
-    patterns += [f"figures/{PAPER_FIGURES}.png", *["results.csv"] * (name == "campadelli")]
+    if results.record.published:  # a reproduction ranks nobody
+        patterns = ["tables/published.tex", "figures/curve-*-hypercube-d-8.png"]
+    if name == "campadelli":
+        patterns.append("results.csv")
     for file in (file for pattern in patterns for file in run.glob(pattern)):
-        shutil.copy(file, target)
+        if file.suffix != ".tex" or file.stat().st_size <= LARGEST_TABLE:
+            shutil.copy(file, target)
     (target / "README.md").write_text("\n\n".join(suite_page(name, results)) + "\n", "utf-8")
 
 
