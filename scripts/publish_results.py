@@ -26,9 +26,10 @@ ROOT = Path(__file__).parents[1] / "results"
 RUNS, PUBLISHED = ROOT / "publishing", ROOT / "published"
 TABLES = ("leaderboard", "estimates", "reach", "noise", "mean-by-size", "real", "pointwise", "published")
 FIGURES = ("estimates", "estimates-n1000", "heat-map", "heat-map-n1000", "time", "reach", "noise", "size")
+UNRANKED = ("real", "pointwise", "camastra-vinciarelli")  # too few sets with one exact dimension
 LARGEST_TABLE = 200_000  # bytes of LaTeX; nobody reads a larger one
 
-# For each suite, its blocks: what each replaces, so that the whole takes about twenty minutes on two cores.
+# For each suite, its blocks: what each replaces, so that the whole takes about twelve minutes on two cores.
 PLANS: dict[str, list[dict[str, Any]]] = {
     "campadelli": [{}, {"estimators": "all", "seeds": 2}],
     "held-out": [{"seeds": 3}],
@@ -83,6 +84,8 @@ def publish(name: str) -> None:
     patterns = [*(f"tables/{table}.tex" for table in TABLES), *(f"figures/{figure}.png" for figure in FIGURES)]
     if results.record.published:  # a reproduction ranks nobody
         patterns = ["tables/published.tex", "figures/curve-*-hypercube-d-8.png"]
+    if name == "pointwise":  # on a union, one number for the whole set means little
+        patterns = ["tables/pointwise.tex"]
     if name == "campadelli":
         patterns.append("results.csv")
     for file in (file for pattern in patterns for file in run.glob(pattern)):
@@ -133,9 +136,8 @@ def index() -> Iterator[str]:
     rows = ["| Suite | About | Lowest mean error, in % |", "|---|---|---|"]
     for name in PLANS:
         if (PUBLISHED / name).is_dir():
-            record = idbench.load(RUNS / name).record
-            board = leaderboard(Grid(record))
-            best = board[board["place"].notna()].head(3) if len(board) and not record.published else board[:0]
+            board = leaderboard(Grid(idbench.load(RUNS / name).record))
+            best = board[board["place"].notna()].head(0 if name in UNRANKED else 3)
             leaders = ", ".join(f"{estimator} {100 * row['score']:.1f}" for estimator, row in best.iterrows())
             rows.append(f"| [{name}]({name}/README.md) | {describe_suite(installed().suites[name])} | {leaders} |")
     yield "\n".join(rows)
