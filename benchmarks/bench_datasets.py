@@ -4,6 +4,7 @@ from functools import partial
 
 import idbench
 from benchmarks.timing import Row
+from idbench.geometry.search import warm_up
 from idbench.registry import installed
 
 OPTIONS = ("sphere:d=5:ambient=100", "m7-roll:noise=0.1", "m8-nonlinear:noise=0.1", "sphere:d=5:outliers=0.05")
@@ -20,6 +21,7 @@ def _beside_mle(spec: str, n: int) -> Row:
 def rows():
     from skdim.datasets import BenchmarkManifolds
 
+    warm_up()
     datasets = installed().datasets
     for spec in (*(name for name, entry in datasets.items() if not entry.is_fixed), *OPTIONS, *SHIPPED):
         yield _beside_mle(spec, 2500)

@@ -1,11 +1,13 @@
 """The options that apply to any data set: more columns, noise and outliers."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
 from idbench.arrays import Floats, Integers
 from idbench.errors import InputError
+from idbench.geometry import threads
 from idbench.geometry.cloud import PointCloud
 
 NOISE_NEIGHBOR = 10  # noise is measured against the distance to this neighbor, as in published noise studies
@@ -26,18 +28,22 @@ def embedded(points: Floats, ambient: int, rng: np.random.Generator) -> Floats:
     return points @ random_frame(points.shape[1], ambient, rng)
 
 
-def spacing(points: Floats, rng: np.random.Generator) -> float:
-    """The median distance to the 10th neighbor."""
-    cloud = PointCloud(points)
+def noisy(points: Floats, clean: Floats, level: float, rng: np.random.Generator) -> Floats:
+    """The points with Gaussian noise that puts two copies of one point `level` times the spacing of `clean` apart.
+
+    The spacing is the median distance to the 10th neighbor. `clean` is the same set, perhaps in fewer columns.
+    """
+    cloud = PointCloud(clean)
     if cloud.n <= NOISE_NEIGHBOR:
         raise InputError(f"noise= needs more than {NOISE_NEIGHBOR} distinct points, and there are {cloud.n}.")
     queries = rng.choice(cloud.n, min(cloud.n, NOISE_QUERIES), replace=False)
-    return float(np.median(cloud.neighbors(NOISE_NEIGHBOR, queries).distances[:, -1]))
-
-
-def noisy(points: Floats, length: float, rng: np.random.Generator) -> Floats:
-    """The points with Gaussian noise that puts two copies of one point `length` apart."""
-    moved = rng.normal(0, length / math.sqrt(2 * points.shape[1]), points.shape)
+    # The search and the draw take about equally long, so they run side by side.
+    tasks: list[Callable[[], Floats]] = [
+        lambda: cloud.neighbors(NOISE_NEIGHBOR, queries).distances,
+        lambda: rng.standard_normal(points.shape),
+    ]
+    distances, moved = threads.spread(lambda task: task(), tasks, uses_blas=False)
+    moved *= level * float(np.median(distances[:, -1])) / math.sqrt(2 * points.shape[1])
     moved += points
     return moved
 

@@ -231,8 +231,7 @@ class Source:
             self._require_room(n, ambient)
             points = distortions.embedded(points, ambient, self._generator("ambient", n, seed))
         if noise:
-            rng = self._generator("noise", n, seed)
-            points = distortions.noisy(points, noise * distortions.spacing(sample.points, rng), rng)
+            points = distortions.noisy(points, sample.points, noise, self._generator("noise", n, seed))
         if outliers:
             points, rows = distortions.with_outliers(points, outliers, self._generator("outliers", n, seed))
             if pointwise is not None:
