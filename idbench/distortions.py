@@ -42,7 +42,7 @@ def noisy(points: Floats, clean: Floats, level: float, rng: np.random.Generator)
         lambda: cloud.neighbors(NOISE_NEIGHBOR, queries).distances,
         lambda: rng.standard_normal(points.shape),
     ]
-    distances, moved = threads.spread(lambda task: task(), tasks, uses_blas=False)
+    distances, moved = threads.parallel_map(lambda task: task(), tasks, uses_blas=False)
     moved *= level * float(np.median(distances[:, -1])) / math.sqrt(2 * points.shape[1])
     moved += points
     return moved

@@ -11,9 +11,9 @@ from auto_training import draws, fitting
 from auto_training.fitting import Example
 
 import idbench
-from idbench_plugins.calibrated._auto import cleaning, model
-from idbench_plugins.calibrated._auto.evidence import VIEWS, gather
-from idbench_plugins.local._views import FEWEST_POINTS
+from idbench_plugins.auto import cleaning, model
+from idbench_plugins.auto.evidence import VIEWS, gather
+from idbench_plugins.tangent_spectra.views import FEWEST_POINTS
 
 CASES = 19_500
 BLOCK = 250  # cases to a file of the cache

@@ -45,7 +45,7 @@ def bottleneck(estimate: Estimate, ambient: int | None) -> list[str]:
 
 def change_with_scale(cloud: PointCloud) -> list[str]:
     """Whether near and far neighbors show the same dimension, read from a few hundred points."""
-    orders = [order for order in ORDERS if order <= LARGEST_SHARE * cloud.n and order < cloud.n - 2 * cloud.theiler]
+    orders = [order for order in ORDERS if order <= min(LARGEST_SHARE * cloud.n, cloud.most_neighbors)]
     if len(orders) < 3:
         return []
     probes = np.random.default_rng(0).choice(cloud.n, min(PROBES, cloud.n), replace=False)

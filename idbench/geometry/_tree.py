@@ -24,7 +24,7 @@ CACHED_BYTES = 1 << 18  # of tiles and candidates that a sweep keeps returning t
 THREADED_ABOVE = 40  # leaves; below this, waking a thread costs more than it saves
 THREADED_VALUES = 300_000  # likewise, for a single pass over the points
 
-_spread = partial(threads.spread, uses_blas=False)
+_parallel_map = partial(threads.parallel_map, uses_blas=False)
 
 
 class Tree:
@@ -37,7 +37,7 @@ class Tree:
         keys = np.empty(len(points))
         crown, branches = _nodes(self._leaves, 4 if self._leaves > 25 * THREADED_ABOVE else 1)
         for groups in [crown], branches:
-            _spread(
+            _parallel_map(
                 lambda nodes: _building.split(points, self._order, keys, nodes, np.empty((2, points.shape[1]))), groups
             )
         self._boxes = self._enclose(self._order, np.concatenate([crown, *branches]))
@@ -59,7 +59,7 @@ class Tree:
         if queries is None and self._skips_little(walk):
             self._sweep(screen, tiles, k, distances, indices)
             return distances, indices
-        _spread(walk, self._shares(len(asking.words)))
+        _parallel_map(walk, self._shares(len(asking.words)))
         return distances, indices
 
     def pair_counts(self, radii: Floats) -> Integers:
@@ -69,7 +69,7 @@ class Tree:
         screen, tiles = self._screen(SINGLES)
         asking, rows = self._asking(screen, tiles, queries)
         counts = np.zeros((len(rows), len(radii)), np.int64)
-        _spread(
+        _parallel_map(
             lambda leaves: _count(screen, asking, tiles, leaves, radii, False, rows, counts, 0),
             self._shares(len(asking.words)),
         )
@@ -91,7 +91,7 @@ class Tree:
             kept, found = _count(screen, tiles, tiles, leaves, radii, True, rows, counts, room)
             return count(leaves, found) if 0 < room < found else (counts[0], kept[:found])
 
-        counts, distances = zip(*_spread(count, shares), strict=True)
+        counts, distances = zip(*_parallel_map(count, shares), strict=True)
         return np.sum(counts, axis=0), np.concatenate(distances)
 
     def _skips_little(self, walk: Callable[[Integers], int]) -> bool:
@@ -107,7 +107,9 @@ class Tree:
         """Work on all leaves, given as slices of the places and of the leaves, on every thread if there is enough."""
         parts = threads.count() if self._points.size > THREADED_VALUES else 1
         edges = np.arange(parts + 1) * self._leaves // parts
-        _spread(lambda ends: work(slice(ends[0] * LANES, ends[1] * LANES), slice(*ends)), itertools.pairwise(edges))
+        _parallel_map(
+            lambda ends: work(slice(ends[0] * LANES, ends[1] * LANES), slice(*ends)), itertools.pairwise(edges)
+        )
 
     def _sweep(self, screen: Screen, tiles: Tiles, k: int, distances: Floats, indices: Integers) -> None:
         held = _candidates(self._leaves * LANES, k)
@@ -116,8 +118,10 @@ class Tree:
         ranges = np.array(list(itertools.pairwise(np.arange(groups + 1) * self._leaves // groups)))
         run = max(4, CACHED_BYTES // (tiles.words[0].nbytes + 2 * held.values[:LANES].nbytes))
         for matches in _rounds(groups):
-            _spread(lambda match: _kernels.sweep(screen, tiles, ranges[match], run, held, _scratch(held)), matches)
-        _spread(
+            _parallel_map(
+                lambda match: _kernels.sweep(screen, tiles, ranges[match], run, held, _scratch(held)), matches
+            )
+        _parallel_map(
             lambda leaves: _kernels.settle(screen, tiles, leaves, held, _scratch(held), distances, indices),
             self._shares(self._leaves),
         )

@@ -29,7 +29,7 @@ def unequal_scales(cloud: "PointCloud") -> list[str]:
 
 def near_duplicates(cloud: "PointCloud") -> list[str]:
     """A note if some rows are copies of others but for rounding."""
-    if cloud.n < 10 + 2 * cloud.theiler:
+    if cloud.most_neighbors < 9:
         return []
     # Near-duplicates are next to each other along any direction, which finds them without a full search.
     # einsum, because BLAS would leave threads spinning in the way of the next search.

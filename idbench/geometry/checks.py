@@ -34,7 +34,7 @@ def as_matrix(data: Any) -> Floats:
         return bool(np.isfinite(np.add(array[top : top + step], 0.0, out=copy[top : top + step], dtype=float)).all())
 
     matrix = copy.reshape(len(copy), -1)
-    if not all(threads.spread(copy_is_finite, range(0, len(array), step), uses_blas=False)):
+    if not all(threads.parallel_map(copy_is_finite, range(0, len(array), step), uses_blas=False)):
         row, column = divmod(int(np.isfinite(matrix).argmin()), matrix.shape[1])
         raise InputError(
             f"Row {row}, column {column} (counting from 0) is {'NaN' if np.isnan(matrix[row, column]) else 'infinite'}."

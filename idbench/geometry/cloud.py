@@ -38,26 +38,28 @@ class PointCloud:
     notes: tuple[str, ...] = ()
 
     def __init__(self, points: ArrayLike, theiler: int = 0) -> None:
-        matrix = checks.as_matrix(points)
-        self._keep_distinct(matrix, checks.first_equal_rows(matrix), theiler, has_points=True)
+        self._keep_distinct(checks.as_matrix(points), theiler, has_points=True)
 
     @classmethod
     def from_distances(cls, matrix: ArrayLike, theiler: int = 0) -> "PointCloud":
         """A cloud known only by its square matrix of distances."""
-        cloud, distances = cls.__new__(cls), checks.as_distances(matrix)
-        cloud._keep_distinct(distances, checks.first_coincident_rows(distances), theiler, has_points=False)
+        cloud = cls.__new__(cls)
+        cloud._keep_distinct(checks.as_distances(matrix), theiler, has_points=False)
         return cloud
 
-    def _keep_distinct(self, matrix: Floats, first: Integers, theiler: int, has_points: bool) -> None:
+    def _keep_distinct(self, matrix: Floats, theiler: int, has_points: bool, times: Integers | None = None) -> None:
         if not isinstance(theiler, numbers.Integral) or theiler < 0:
             raise InputError(f"The Theiler window is a number of rows, 0 or more, not {theiler!r}.")
+        first = checks.first_equal_rows(matrix) if has_points else checks.first_coincident_rows(matrix)
         rows = np.flatnonzero(first == np.arange(len(matrix)))
         if len(rows) < checks.FEWEST_POINTS:
             raise InputError(f"At least {checks.FEWEST_POINTS} distinct points are needed, and there are {len(rows)}.")
         repeats = len(matrix) - len(rows)
         if repeats:
             matrix = matrix[rows] if has_points else matrix[np.ix_(rows, rows)]
-        self._start(matrix, rows, np.searchsorted(rows, first), int(theiler), has_points)
+        self._start(
+            matrix, rows if times is None else times[rows], np.searchsorted(rows, first), int(theiler), has_points
+        )
         if repeats:
             self.notes = (f"{repeats:,} repeated {'row was' if repeats == 1 else 'rows were'} left out.",)
 
@@ -91,6 +93,11 @@ class PointCloud:
         """The number of pairs of points outside the Theiler window."""
         return int(self._search.partners.sum()) // 2
 
+    @property
+    def most_neighbors(self) -> int:
+        """The largest k that `neighbors` can give: how many points lie outside every point's Theiler window."""
+        return int(self._search.partners.min())
+
     @cached_property
     def cautions(self) -> tuple[str, ...]:
         """Sentences on traits of these points that mislead most estimators."""
@@ -105,7 +112,7 @@ class PointCloud:
         """The k nearest other points of every point, or of those numbered in `queries`. Ties break by row."""
         if not isinstance(k, numbers.Integral) or k < 1:
             raise InputError(f"The number of neighbors must be a whole number, 1 or more, not {k!r}.")
-        self.require(k + self.n - int(self._search.partners.min()))
+        self.require(k + self.n - self.most_neighbors)
         chosen = self._queries(queries)
         request = ("neighbors", _identity(chosen))
         if request in self._cache and self._cache[request][0].distances.shape[1] < k:
@@ -166,6 +173,15 @@ class PointCloud:
         matrix = self._matrix[chosen] if self.has_points else self._matrix[np.ix_(chosen, chosen)]
         cloud = PointCloud.__new__(PointCloud)
         cloud._start(matrix, self.rows[chosen], np.arange(len(chosen)), self.theiler, self.has_points)
+        return cloud
+
+    def with_points(self, points: ArrayLike) -> "PointCloud":
+        """A cloud of new coordinates for these points, with their rows and Theiler window. Equal ones are merged."""
+        matrix = checks.as_matrix(points)
+        if len(matrix) != self.n:
+            raise InputError(f"New coordinates need a row for each of the {self.n:,} points, not {len(matrix):,}.")
+        cloud = PointCloud.__new__(PointCloud)
+        cloud._keep_distinct(matrix, self.theiler, has_points=True, times=self.rows)
         return cloud
 
     def subsample(self, most: int, rng: np.random.Generator) -> "PointCloud":

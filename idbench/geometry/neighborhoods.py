@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from idbench.arrays import Floats, Integers
 from idbench.geometry.cloud import PointCloud
-from idbench.geometry.threads import spread
+from idbench.geometry.threads import parallel_map
 
 VALUES_AT_ONCE = 1 << 16  # in one chunk's largest array, so that a few such arrays stay in the cache
 
@@ -22,7 +22,7 @@ Work = Callable[[Floats], NDArray[Any]]
 def in_chunks(work: Callable[[slice], NDArray[Any]], count: int, width: int) -> NDArray[Any]:
     """`work` on slices of `count` points that need `width` values each, shared among threads and joined."""
     step = max(1, VALUES_AT_ONCE // width)
-    return np.concatenate(spread(work, (slice(top, top + step) for top in range(0, count, step))))
+    return np.concatenate(parallel_map(work, (slice(top, top + step) for top in range(0, count, step))))
 
 
 def map_vectors(

@@ -55,7 +55,7 @@ def count() -> int:
 
 @contextmanager
 def single_blas(with_scipy: bool = False) -> Iterator[None]:
-    """Keep BLAS to one thread, in a block or a decorated function. `spread` and the search still use them all.
+    """Keep BLAS to one thread, in a block or a decorated function. `parallel_map` and the search use them all.
 
     On many small products its threads only wait for each other, and numpy's and SciPy's compete: ten times slower.
     """
@@ -77,7 +77,7 @@ def single_blas(with_scipy: bool = False) -> Iterator[None]:
                     library.set_num_threads(crew.held.pop(library.filepath))
 
 
-def spread(work: Callable[[Item], Result], items: Iterable[Item], uses_blas: bool = True) -> list[Result]:
+def parallel_map(work: Callable[[Item], Result], items: Iterable[Item], uses_blas: bool = True) -> list[Result]:
     """`work` on each item, in order of the items. It gains where `work` is numpy's, or compiled with nogil.
 
     BLAS keeps to one thread meanwhile. A call made while another has the threads does its work alone.

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from idbench.arrays import Floats, Integers
-from idbench_plugins.calibrated._auto import features
-from idbench_plugins.calibrated._auto.evidence import VIEWS, Evidence
-from idbench_plugins.calibrated._auto.model import LARGEST_FRACTAL, Model
-from idbench_plugins.calibrated._auto.network import Network
+from idbench_plugins.auto import features
+from idbench_plugins.auto.evidence import VIEWS, Evidence
+from idbench_plugins.auto.model import LARGEST_FRACTAL, Model
+from idbench_plugins.auto.network import Network
 
 BATCH = 64  # cases
 RATE, DECAY = 3e-3, 0.15

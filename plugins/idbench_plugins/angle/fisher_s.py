@@ -35,9 +35,7 @@ def fisher_s(cloud: idbench.PointCloud, condition: float = 10.0) -> idbench.Esti
     white = principal.project(cloud.points, kept) / np.sqrt(principal.variances[:kept])
     lengths = np.linalg.norm(white, axis=1, keepdims=True)
     directions = np.column_stack([white / np.where(lengths > 0, lengths, 1), np.linspace(0, APART, cloud.n)])
-    # Repeating each row until the next one's time keeps the Theiler window, since repeats are left out.
-    times = np.diff(cloud.rows, append=cloud.rows[-1] + 1) if cloud.theiler else 1
-    sphere = idbench.PointCloud(np.repeat(directions, times, axis=0), cloud.theiler)
+    sphere = cloud.with_points(directions)
     counts = sphere.pair_counts(np.sqrt(2 - 2 * ALPHAS))
     if not counts.any():
         raise idbench.EstimationError(

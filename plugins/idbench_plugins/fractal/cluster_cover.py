@@ -4,7 +4,7 @@ import numpy as np
 
 import idbench
 from idbench.geometry.scaling import slope
-from idbench.geometry.threads import spread
+from idbench.geometry.threads import parallel_map
 from idbench_plugins.parameters import at_least
 from idbench_plugins.quantization import coordinates, farthest_points, k_means, sample_for_cells
 
@@ -44,7 +44,7 @@ def cluster_cover(cloud: idbench.PointCloud, rng: np.random.Generator, cell_size
         centers, cells = k_means(points, seeds[: int(count)], STEPS)
         return float(np.sqrt(np.sum((points - centers[cells]) ** 2) / (sample.n - count)))
 
-    radii = np.array(spread(radius, counts[::-1])[::-1])
+    radii = np.array(parallel_map(radius, counts[::-1])[::-1])
     if not 0 < radii[-1] < radii[0]:
         raise idbench.EstimationError("More clusters do not cover the points more tightly, so they show no scaling.")
     curve = idbench.Curve(counts, radii, "clusters", "relative radius", True, True, (counts[0], counts[-1]))

@@ -7,7 +7,7 @@ import numpy as np
 import idbench
 from idbench.arrays import Floats
 from idbench.geometry.scaling import slope
-from idbench.geometry.threads import spread
+from idbench.geometry.threads import parallel_map
 from idbench_plugins.parameters import at_least, between
 
 LARGEST_POWER = 20  # beyond it the longest edge is all that counts
@@ -36,7 +36,7 @@ def growth(
     draws = [rng.choice(cloud.n, count, replace=False) for count in counts[:-1] for _ in range(repeats)]
     whole = edges(cloud)
     unit = whole.max()  # keeps high powers within range
-    lengths = spread(lambda draw: np.sum((edges(cloud.subset(draw)) / unit) ** gamma), draws)
+    lengths = parallel_map(lambda draw: np.sum((edges(cloud.subset(draw)) / unit) ** gamma), draws)
     return counts.astype(float), np.reshape(lengths + repeats * [np.sum((whole / unit) ** gamma)], (sizes, repeats))
 
 

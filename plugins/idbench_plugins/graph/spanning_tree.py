@@ -14,7 +14,7 @@ MANY_QUERIES = 200  # fewer are quickest compared with every point
 
 def spanning_tree(cloud: idbench.PointCloud) -> Floats:
     """The lengths of the tree's n − 1 edges, in no order."""
-    found = cloud.neighbors(max(1, min(NEIGHBORS, cloud.n - 1 - 2 * cloud.theiler)))
+    found = cloud.neighbors(max(1, min(NEIGHBORS, cloud.most_neighbors)))
     everyone = np.arange(cloud.n)
     labels, count, edges = everyone, cloud.n, []
     # `floor` is a distance within which a point is known to have no neighbor outside its component.

@@ -38,7 +38,7 @@ def binomial(cloud: idbench.PointCloud, k: int | None = None, adaptive: bool = F
     """
     at_least(FEWEST_K, k=k)
     if k is None:
-        k = max(FIXED_K, min(MOST_K, cloud.n - 2 - 2 * cloud.theiler)) if adaptive else FIXED_K
+        k = max(FIXED_K, min(MOST_K, cloud.most_neighbors - 1)) if adaptive else FIXED_K
     neighbors = cloud.neighbors(k + adaptive)
     radii = neighbors.distances
     first_logs = np.log(radii[:, 1] / radii[:, 0])

@@ -5,8 +5,8 @@ import scipy
 
 import idbench
 from idbench.arrays import Floats
-from idbench_plugins.local._span import denoised_span
-from idbench_plugins.local._views import Survey, contrasts, gradient_views, require_neighbors, strength_curve
+from idbench_plugins.tangent_spectra.span import denoised_span
+from idbench_plugins.tangent_spectra.views import Survey, contrasts, gradient_views, require_neighbors, strength_curve
 
 MOST_POINTS = 10_000
 LOUDEST = 3  # contrasts are capped, so that one spectrum's gap at a coarser scale cannot outshout the rest

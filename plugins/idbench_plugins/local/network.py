@@ -7,7 +7,7 @@ import numpy as np
 
 import idbench
 from idbench.arrays import Floats, Integers
-from idbench.geometry.threads import spread
+from idbench.geometry.threads import parallel_map
 from idbench_plugins.parameters import at_least
 from idbench_plugins.quantization import coordinates, k_means, nearest_centers, random_centers, sample_for_cells
 
@@ -50,7 +50,7 @@ def network(
         winners = nearest_centers(points, units, 2)
         return float(np.sum((points - units[winners[:, 0]]) ** 2)), units, winners
 
-    _, units, winners = min(spread(trained, rng.spawn(maps)), key=lambda found: found[0])
+    _, units, winners = min(parallel_map(trained, rng.spawn(maps)), key=lambda found: found[0])
     links = np.unique(np.vstack([winners, winners[:, ::-1]]) @ [len(units), 1])
     return Network(units, np.column_stack(np.divmod(links, len(units))), notes)
 

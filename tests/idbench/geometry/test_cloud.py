@@ -146,3 +146,22 @@ def test_a_small_input_loads_no_compiler():
         idbench.estimate(points, "mle"), idbench.estimate(points)
         print("numba" in sys.modules)"""
     assert run_python(code) == "False\n"
+
+
+def test_new_coordinates_keep_the_rows_and_the_window():
+    rng = np.random.default_rng(0)
+    cloud = PointCloud(rng.random((200, 3)), theiler=7).subsample(80, rng)
+    doubled = cloud.with_points(2 * cloud.points)
+    assert np.array_equal(doubled.rows, cloud.rows)
+    assert np.array_equal(doubled.neighbors(5).indices, cloud.neighbors(5).indices)
+    with pytest.raises(InputError, match="each of the 80 points"):
+        cloud.with_points(cloud.points[1:])
+
+
+@pytest.mark.parametrize("theiler", [0, 7])
+def test_most_neighbors_is_the_largest_k(theiler):
+    rng = np.random.default_rng(0)
+    cloud = PointCloud(rng.random((200, 3)), theiler).subsample(80, rng)
+    assert np.isfinite(cloud.neighbors(cloud.most_neighbors).distances).all()
+    with pytest.raises(EstimationError):
+        cloud.neighbors(cloud.most_neighbors + 1)

@@ -11,12 +11,12 @@ def blas_threads():
 
 
 def test_results_come_in_the_order_of_the_items():
-    assert threads.spread(lambda x: threads.spread(abs, [-x, x]), range(50)) == [[x, x] for x in range(50)]
+    assert threads.parallel_map(lambda x: threads.parallel_map(abs, [-x, x]), range(50)) == [[x, x] for x in range(50)]
 
 
 def test_a_failure_reaches_the_caller():
     with pytest.raises(ZeroDivisionError):
-        threads.spread(lambda x: 1 / x, [3, 2, 1, 0, 4])
+        threads.parallel_map(lambda x: 1 / x, [3, 2, 1, 0, 4])
 
 
 def test_blas_gets_its_threads_back_however_holds_overlap():

@@ -3,8 +3,8 @@ import pytest
 from scipy.spatial.distance import cdist
 
 import idbench
-from idbench_plugins.local._gradients import Process
-from idbench_plugins.local._span import denoised_span
+from idbench_plugins.tangent_spectra.gradients import Process
+from idbench_plugins.tangent_spectra.span import denoised_span
 
 
 def test_strengths_equal_the_posterior_of_finite_differences():

@@ -6,10 +6,10 @@ import numpy as np
 
 import idbench
 from idbench.geometry import threads
-from idbench_plugins.calibrated._auto import cleaning, model, units, verdict
-from idbench_plugins.calibrated._auto.embedding import embedded
-from idbench_plugins.calibrated._auto.evidence import gather, growth_statistics
-from idbench_plugins.local._views import Survey, require_neighbors
+from idbench_plugins.auto import cleaning, model, units, verdict
+from idbench_plugins.auto.embedding import embedded
+from idbench_plugins.auto.evidence import gather, growth_statistics
+from idbench_plugins.tangent_spectra.views import Survey, require_neighbors
 
 MOST_POINTS = 10_000  # the largest sample that the model was fitted on
 

@@ -6,7 +6,6 @@ import numpy as np
 
 import idbench
 from idbench.geometry.cautions import UNEQUAL_SCALES
-from idbench_plugins.local._span import with_points
 
 VISIBLE = 10  # a column within this factor of the widest takes part in distances
 MOST_VISIBLE = 20  # more columns of one scale, as in pictures, are in one unit whatever the rest do
@@ -42,4 +41,4 @@ def rescaling(cloud: idbench.PointCloud) -> Rescaling | None:
     is_ambiguous = floor[-1] < floor[0] * (ALIKE + 4 / np.sqrt(cloud.n))
     names = ", ".join(map(str, visible[:MOST_NAMED])) + (", ..." if len(visible) > MOST_NAMED else "")
     widest = f"{'column' if len(visible) == 1 else 'columns'} {names} (counting from 0)"
-    return Rescaling(with_points(cloud, offsets[:, varying] / spreads[varying]), bool(is_ambiguous), widest)
+    return Rescaling(cloud.with_points(offsets[:, varying] / spreads[varying]), bool(is_ambiguous), widest)

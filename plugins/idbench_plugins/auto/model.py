@@ -8,9 +8,9 @@ import numpy as np
 import scipy
 
 from idbench.arrays import Floats, Integers
-from idbench_plugins.calibrated._auto import features
-from idbench_plugins.calibrated._auto.evidence import Evidence
-from idbench_plugins.calibrated._auto.network import Network
+from idbench_plugins.auto import features
+from idbench_plugins.auto.evidence import Evidence
+from idbench_plugins.auto.network import Network
 
 WEIGHTS = Path(__file__).with_name("weights.npz")  # rebuilt by scripts/train_auto.py
 LARGEST_FRACTAL = 5  # above this, no sample can tell a fraction from the whole numbers beside it

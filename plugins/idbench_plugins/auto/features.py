@@ -3,8 +3,8 @@
 import numpy as np
 
 from idbench.arrays import Floats, Integers
-from idbench_plugins.calibrated._auto.evidence import VIEWS, Evidence
-from idbench_plugins.local._views import steps_beside
+from idbench_plugins.auto.evidence import VIEWS, Evidence
+from idbench_plugins.tangent_spectra.views import steps_beside
 
 GENEROUS = 4  # times the neighbors' reading; no larger dimension is a candidate, but for the span itself
 PER_VIEW = 18  # features

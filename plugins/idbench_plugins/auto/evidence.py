@@ -7,9 +7,9 @@ import scipy
 
 import idbench
 from idbench.arrays import Floats
-from idbench_plugins.local import _gradients as gradients
-from idbench_plugins.local._span import denoised_span
-from idbench_plugins.local._views import LARGE_PATCH, MOST_NEIGHBORS, Survey, gradient_views
+from idbench_plugins.tangent_spectra import gradients
+from idbench_plugins.tangent_spectra.span import denoised_span
+from idbench_plugins.tangent_spectra.views import LARGE_PATCH, MOST_NEIGHBORS, Survey, gradient_views
 
 RANKS = (1, 2, 4, 8, 16, 32)  # a dimension is read between each of these neighbors and the one twice as far down
 ANGLE_QUERIES, PCA_QUERIES = 300, 64

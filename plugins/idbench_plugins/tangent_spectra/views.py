@@ -9,7 +9,7 @@ import numpy as np
 import idbench
 from idbench.arrays import Floats, Integers
 from idbench.geometry import threads
-from idbench_plugins.local import _gradients as gradients
+from idbench_plugins.tangent_spectra import gradients
 
 FEWEST_POINTS = 10
 MOST_NEIGHBORS, MOST_QUERIES = 64, 2500
@@ -19,16 +19,10 @@ SMALL_PATCHES, LARGE_PATCHES, FAR_QUERIES = 24, 12, 100
 BESIDE = np.array([-3, -2, -1, 1, 2, 3])  # the steps that a gap is compared with
 
 
-def most_neighbors(cloud: idbench.PointCloud) -> int:
-    """How many neighbors every point has outside its Theiler window."""
-    rows, window = cloud.rows, cloud.theiler
-    return cloud.n - int((np.searchsorted(rows, rows + window, "right") - np.searchsorted(rows, rows - window)).max())
-
-
 def require_neighbors(cloud: idbench.PointCloud) -> None:
     """Refuse a cloud that is too small, or whose Theiler window leaves too little of it."""
     cloud.require(FEWEST_POINTS)
-    if most_neighbors(cloud) < FEWEST_POINTS - 1:
+    if cloud.most_neighbors < FEWEST_POINTS - 1:
         raise idbench.EstimationError(
             f"This method needs {FEWEST_POINTS - 1} neighbors for each point, and the Theiler window leaves fewer."
         )
@@ -39,7 +33,7 @@ class Survey:
 
     def __init__(self, cloud: idbench.PointCloud, rng: np.random.Generator) -> None:
         require_neighbors(cloud)
-        most = most_neighbors(cloud)
+        most = cloud.most_neighbors
         self.cloud, self.queries = cloud, rng.permutation(cloud.n)[:MOST_QUERIES]
         self.near = cloud.neighbors(min(MOST_NEIGHBORS, most), self.queries)
         self.far = cloud.neighbors(min(LARGE_PATCH, most), self.queries[:FAR_QUERIES])
@@ -68,7 +62,7 @@ def gradient_views(survey: Survey) -> Views:
         return process.strengths(queries), process.surprises()
 
     builds = [partial(gradients.wide_process, sample), partial(gradients.narrow_process, sample, survey.reach)]
-    (wide, wide_surprises), (narrow, narrow_surprises) = threads.spread(view, builds)
+    (wide, wide_surprises), (narrow, narrow_surprises) = threads.parallel_map(view, builds)
     spectra = {
         "wide": wide,
         "narrow": narrow,

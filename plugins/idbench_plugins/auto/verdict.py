@@ -3,9 +3,9 @@
 import numpy as np
 
 import idbench
-from idbench_plugins.calibrated._auto.evidence import Evidence
-from idbench_plugins.calibrated._auto.model import Posterior
-from idbench_plugins.local._views import contrasts, strength_curve
+from idbench_plugins.auto.evidence import Evidence
+from idbench_plugins.auto.model import Posterior
+from idbench_plugins.tangent_spectra.views import contrasts, strength_curve
 
 CLEAR_GAP = 1.5  # times the steps beside it
 LONG_TAIL = 8  # principal axes to a dimension; pictures and embeddings have more, and few simulated sets do

@@ -24,12 +24,6 @@ class Span:
     noise: float  # the variance along each dropped axis, or 0
 
 
-def with_points(cloud: idbench.PointCloud, points: Floats) -> idbench.PointCloud:
-    """A cloud of new coordinates for the same rows, whose Theiler window covers at least the same pairs."""
-    ahead = np.searchsorted(cloud.rows, cloud.rows + cloud.theiler, "right") - np.arange(cloud.n) - 1
-    return idbench.PointCloud(points, theiler=int(ahead.max()))
-
-
 def denoised_span(cloud: idbench.PointCloud) -> Span:
     """Rotate to principal axes, and drop the last ones if they are small, equal and unrelated to the rest."""
     principal = cloud.principal()
@@ -39,10 +33,10 @@ def denoised_span(cloud: idbench.PointCloud) -> Span:
     axes = len(variances) if len(variances) < cloud.n - 1 else cloud.ambient
     kept = _above_floor(variances, axes, cloud.n)
     if kept < len(variances):
-        leading = with_points(cloud, points[:, :kept])
+        leading = cloud.with_points(points[:, :kept])
         if leading.n == cloud.n and _is_white(points[:, kept:], leading):
             return Span(leading, variances, float(variances[kept:].sum() / (axes - kept)))
-    return Span(with_points(cloud, points), variances, 0.0)
+    return Span(cloud.with_points(points), variances, 0.0)
 
 
 def _above_floor(variances: Floats, axes: int, n: int) -> int:

@@ -4,7 +4,6 @@ import numpy as np
 
 import idbench
 from idbench.geometry.spectra import NULL_VARIANCE
-from idbench_plugins.local._span import with_points
 
 LANDMARKS = 1000
 DISTORTION = 0.02  # the most that nine in ten of the distances to nearest neighbors may change
@@ -24,4 +23,4 @@ def embedded(cloud: idbench.PointCloud, rng: np.random.Generator) -> idbench.Poi
     points = products @ (vectors[:, kept] / np.sqrt(values[kept]))
     near = cloud.neighbors(1)
     ratios = unit * np.linalg.norm(points - points[near.indices[:, 0]], axis=1) / near.distances[:, 0]
-    return with_points(cloud, points) if np.quantile(np.abs(ratios - 1), 0.9) < DISTORTION else None
+    return cloud.with_points(points) if np.quantile(np.abs(ratios - 1), 0.9) < DISTORTION else None

@@ -1,0 +1,1 @@
+"""The default estimator, `auto`: cleaning, evidence, and the model that weighs it."""

@@ -1,1 +1,0 @@
-"""The parts of `auto`: cleaning, evidence, and the model that weighs it."""
