@@ -15,8 +15,8 @@ import numpy as np
 
 import idbench
 from benchmarks.timing import IDBENCH, Row, Seconds
+from idbench.harness.suites import load_suite
 from idbench.registry import installed
-from idbench.suites import load_suite
 
 METHODS = ("mle", "twonn", "gride", "mind-ml", "mom", "mada", "tle", "fisher-s")
 SEEDS = 5

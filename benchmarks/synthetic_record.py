@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from idbench.citations import Citation
-from idbench.estimators import FAMILIES
-from idbench.record import COLUMNS, Description, Record
+from idbench.interface.citations import Citation
+from idbench.interface.estimators import FAMILIES
+from idbench.scoring.record import COLUMNS, Description, Record
 
 STEMS = ["mle", "grassberger-procaccia", "twonn", "local-pca", "camastra-vinciarelli", "ess", "persistent-homology"]
 

@@ -11,23 +11,23 @@ from typing import TYPE_CHECKING, Any
 
 from idbench import report as reports
 from idbench.errors import InputError
-from idbench.harness import database
-from idbench.harness.included import include_rows, read_rows
-from idbench.harness.local import Machine
+from idbench.harness.executors.local import Machine
 from idbench.harness.messages import DEFAULT_SECONDS, Limits, size_in_bytes
 from idbench.harness.plan import Plan
 from idbench.harness.provenance import provenance_of
 from idbench.harness.running import Executor, complete
-from idbench.harness.store import Store
+from idbench.harness.store import database
+from idbench.harness.store.included import include_rows, read_rows
+from idbench.harness.store.writer import Store
+from idbench.harness.suites import Suite, load_suite
 from idbench.registry import Registry, installed
-from idbench.suites import Suite, load_suite
 
 if TYPE_CHECKING:
     import sqlite3
 
     import pandas as pd
 
-    from idbench.record import Record
+    from idbench.scoring.record import Record
 
 Place = str | os.PathLike[str]
 
@@ -148,14 +148,14 @@ def load(folder: Place) -> Results:
 
 
 def _read(connection: "sqlite3.Connection", folder: Path | None) -> Results:
-    from idbench.harness.reading import read_record
+    from idbench.harness.store.load import read_record
 
     return Results(read_record(connection), folder)
 
 
 def _import_ahead(for_report: bool) -> None:
     """While the workers compute, load what is needed after them."""
-    import idbench.harness.reading  # noqa: F401
+    import idbench.harness.store.load  # noqa: F401
 
     if for_report:
         reports.warm_up()
@@ -167,9 +167,9 @@ def _paths(given: Place | Iterable[Place]) -> list[Path]:
 
 def _with_plugins(suite: Suite, registry: Registry, add_estimators: bool, add_datasets: bool) -> Suite:
     """The suite with what it lacks of the plugin files: estimators in every block, and data sets in the first."""
-    named = {method.estimator.name for method in suite.estimators}
+    named = {method.plugin.name for method in suite.estimators}
     methods = [registry.method(name) for name in registry.in_files("estimator") if add_estimators and name not in named]
-    named = {source.dataset.name for source in suite.datasets}
+    named = {source.plugin.name for source in suite.datasets}
     names = [name for name in registry.in_files("dataset") if add_datasets and name not in named]
     sources = [source for name in names for source in registry.sources(name)]
     first, *rest = (replace(block, estimators=(*block.estimators, *methods)) for block in suite.blocks)
@@ -181,6 +181,6 @@ def _executor(jobs: int | None, client: Any, limits: Limits) -> AbstractContextM
         return nullcontext(Machine.shared(jobs, limits))
     if jobs is not None:
         raise InputError("On a Dask cluster, the workers' threads set the number of jobs. Leave out `jobs`.")
-    from idbench.harness.cluster import connected
+    from idbench.harness.executors.cluster import connected
 
     return connected(client, limits)

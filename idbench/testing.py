@@ -12,8 +12,8 @@ import numpy as np
 
 from idbench.arrays import Floats
 from idbench.errors import EstimationError, InputError, unknown
-from idbench.estimators import Method
 from idbench.geometry.cloud import PointCloud
+from idbench.interface.estimators import Method
 from idbench.registry import installed
 
 POINTS = 500  # enough for every method, and quick
@@ -26,7 +26,7 @@ class ConformanceError(AssertionError):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CheckResult:
     """How one estimator did on one check. `excused` means that it declares an exception, given in `message`."""
 
     check: str
@@ -137,25 +137,27 @@ def require_known(checks: Iterable[str]) -> None:
             raise unknown("conformance check", name, CHECKS)
 
 
-def run_check(estimator: Any, check: str) -> Outcome:
+def run_check(estimator: Any, check: str) -> CheckResult:
     """Run one check on an estimator, given as a spec or a function."""
     method = installed().method(estimator)
-    require_known([check, *method.estimator.exceptions])
-    if check in method.estimator.exceptions:
-        return Outcome(check, "excused", method.estimator.exceptions[check])
+    require_known([check, *method.plugin.exceptions])
+    if check in method.plugin.exceptions:
+        return CheckResult(check, "excused", method.plugin.exceptions[check])
     try:
         CHECKS[check](method)
     except (ConformanceError, EstimationError, InputError) as error:
-        return Outcome(check, "failed", str(error))
+        return CheckResult(check, "failed", str(error))
     except Exception as error:
         advice = " The cloud's arrays are shared, so work on a copy." if "read-only" in str(error) else ""
-        return Outcome(check, "failed", f"It raised {type(error).__name__}{_place(error, method)}: {error}.{advice}")
-    return Outcome(check, "passed")
+        return CheckResult(
+            check, "failed", f"It raised {type(error).__name__}{_place(error, method)}: {error}.{advice}"
+        )
+    return CheckResult(check, "passed")
 
 
 def _place(error: Exception, method: Method) -> str:
     """The last line of the estimator's own file that the error passed through."""
-    code = getattr(inspect.unwrap(method.estimator.function), "__code__", None)
+    code = getattr(inspect.unwrap(method.plugin.function), "__code__", None)
     frames = [
         frame for frame in traceback.extract_tb(error.__traceback__) if code and frame.filename == code.co_filename
     ]

@@ -13,8 +13,8 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 import idbench
+from idbench.interface.datasets import UnavailableError
 from idbench.registry import installed
-from idbench.samples import UnavailableError
 
 FOLDER = Path(__file__).parents[1] / "docs" / "gallery"
 POINTS = 4000

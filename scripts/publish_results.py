@@ -17,10 +17,10 @@ import numpy as np
 import psutil
 
 import idbench
+from idbench.harness.suites import Suite, describe_suite, load_suite
 from idbench.registry import installed
 from idbench.scoring.grid import Grid
 from idbench.scoring.standings import leaderboard
-from idbench.suites import Suite, describe_suite, load_suite
 
 ROOT = Path(__file__).parents[1] / "results"
 RUNS, PUBLISHED = ROOT / "publishing", ROOT / "published"

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 import idbench
+from idbench.harness.suites import load_suite
 from idbench.registry import installed
-from idbench.suites import load_suite
 
 # Suite, noise, N and the target in per cent.
 SUITES = (

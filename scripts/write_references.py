@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from idbench import specs
-from idbench.estimators import FAMILIES, Estimator
+from idbench.interface import specs
+from idbench.interface.datasets import Dataset
+from idbench.interface.estimators import FAMILIES, Estimator
 from idbench.registry import installed
-from idbench.samples import Dataset
 
 GENERATED = "`make docs` writes this page from the registry, and `idbench list {} NAME` prints one entry."
 

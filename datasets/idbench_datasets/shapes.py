@@ -4,7 +4,7 @@ import numpy as np
 
 import idbench
 from idbench.arrays import Floats
-from idbench.distortions import random_frame
+from idbench.interface.distortions import random_frame
 
 DIMENSIONS = {"d": (1, 10_000)}  # far above what any sample can show
 

@@ -7,7 +7,7 @@ import numpy as np
 import idbench
 from idbench import Sample, Truth
 from idbench.arrays import Floats
-from idbench.distortions import embedded
+from idbench.interface.distortions import embedded
 from idbench_datasets import shapes
 
 PIECES = {"low": (1, 100), "high": (1, 100), "step": (1, 100)}

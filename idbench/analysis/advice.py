@@ -5,9 +5,9 @@ import math
 
 import numpy as np
 
-from idbench import limits
-from idbench.estimators import Estimate
+from idbench.geometry import limits
 from idbench.geometry.cloud import PointCloud
+from idbench.interface.estimators import Estimate
 
 PROBES = 300  # points whose neighbors give a dimension within about 3 %
 ORDERS = (1, 4, 16, 64, 256)

@@ -6,10 +6,10 @@ from typing import Literal
 
 import numpy as np
 
-from idbench import limits
 from idbench.analysis import advice, delays
 from idbench.arrays import Floats, Integers
-from idbench.estimators import Curve, Estimate
+from idbench.geometry import limits
+from idbench.interface.estimators import Curve, Estimate
 
 Verdict = Literal["finite", "periodic", "no finite dimension", "too short"]
 FEWEST_VALUES = 250  # Smith's 42^D for a dimension of only 1.5

@@ -4,7 +4,7 @@ import numpy as np
 
 from idbench.arrays import Booleans, Floats, Integers
 from idbench.errors import InputError
-from idbench.estimators import Curve, Estimate
+from idbench.interface.estimators import Curve, Estimate
 
 SMALLEST_BOX = 4  # pixels; smaller boxes see how the strokes were drawn
 FINEST_GRID, COARSEST_GRID = 60, 6  # boxes across the figure; few drawings have detail finer than the first

@@ -9,10 +9,11 @@ from idbench.analysis import advice
 from idbench.analysis.preparation import Preparation
 from idbench.arrays import Floats, Integers
 from idbench.errors import EstimationError, InputError
-from idbench.estimators import Estimate, Method
 from idbench.files import Points
+from idbench.geometry.cautions import cautions_about
 from idbench.geometry.cloud import PointCloud
-from idbench.samples import Sample
+from idbench.interface.estimators import Estimate, Method
+from idbench.interface.samples import Sample
 
 MOST_CLASSES = 10_000  # more are identifiers or measurements, and no classes
 UNLABELLED = "(none)"
@@ -68,7 +69,7 @@ def compare(
             answers = [_answer(method, cloud, seed) for method in methods]
         else:
             answers = _answers_within(seconds, methods, cloud, seed)
-        notes += [*cloud.cautions, *advice.change_with_scale(cloud)]
+        notes += [*cautions_about(cloud), *advice.change_with_scale(cloud)]
         yield Comparison(label, rows, cloud, answers, notes)
 
 
@@ -103,7 +104,7 @@ def _answers_within(seconds: float, methods: Sequence[Method], cloud: PointCloud
     matrix = cloud.points[rows] if cloud.has_points else cloud.distance_matrix()[np.ix_(rows, rows)]
     sample = Sample(matrix, is_distances=not cloud.has_points, theiler=cloud.theiler)
     outcomes = try_methods(methods, sample, seed, Limits(seconds))
-    known = {*cloud.notes, *cloud.cautions}
+    known = {*cloud.notes, *cautions_about(cloud)}
     return [
         Answer(method, replace(outcome.result, notes=[note for note in outcome.result.notes if note not in known]))
         if outcome.result

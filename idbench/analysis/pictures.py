@@ -9,8 +9,8 @@ from PIL import Image
 from idbench.analysis import boxes
 from idbench.arrays import Booleans, Floats
 from idbench.errors import InputError, unknown
-from idbench.estimators import Estimate
 from idbench.files import objects, pictures
+from idbench.interface.estimators import Estimate
 
 Mode = Literal["auto", "dark", "light", "grey"]
 MODES = ("auto", "dark", "light", "grey")

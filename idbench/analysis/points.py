@@ -9,9 +9,10 @@ from idbench.analysis import advice
 from idbench.analysis.preparation import Metric, Preparation
 from idbench.arrays import Booleans, Floats
 from idbench.errors import InputError
-from idbench.estimators import Estimate
 from idbench.files import objects, select
+from idbench.geometry.cautions import cautions_about
 from idbench.geometry.cloud import PointCloud
+from idbench.interface.estimators import Estimate
 from idbench.registry import installed
 
 
@@ -35,7 +36,7 @@ def estimate(
     method = installed().method(estimator, **settings)
     cloud, notes, kept = prepared(points, Preparation(standardize, metric, distances, theiler))
     result = method.apply(cloud, seed)
-    notes += [*result.notes, *cloud.cautions, *advice.beyond_limit(result.dimension, cloud.n)]
+    notes += [*result.notes, *cautions_about(cloud), *advice.beyond_limit(result.dimension, cloud.n)]
     return replace(result, notes=list(dict.fromkeys(notes)), pointwise=_for_each_row(result.pointwise, kept))
 
 

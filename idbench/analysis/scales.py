@@ -6,13 +6,14 @@ from typing import Any, Literal
 
 import numpy as np
 
-from idbench import seeds
 from idbench.analysis.points import prepared
 from idbench.analysis.preparation import Preparation
 from idbench.arrays import Floats, Integers
 from idbench.errors import EstimationError, InputError, unknown
-from idbench.estimators import Curve, Method
+from idbench.geometry.cautions import cautions_about
 from idbench.geometry.cloud import PointCloud
+from idbench.interface import seeds
+from idbench.interface.estimators import Curve, Method
 from idbench.registry import installed
 
 FEWEST_POINTS = 32  # a smaller subsample is as wide as the whole set
@@ -77,7 +78,7 @@ def scales(
     rows.sort(key=lambda row: (-row[0], row[1]))
     skipped = [f"{method.label} had no answer at {len(refusals)} of the scales. {refusals[0]}"] if refusals else []
     n, order, radius, dimension, lows, highs = map(np.array, zip(*rows, strict=True))
-    notes = (*reading, *skipped, *cloud.cautions)
+    notes = (*reading, *skipped, *cautions_about(cloud))
     return Scales(method.label, by, n, order, radius, dimension, lows, highs, notes)
 
 
@@ -106,17 +107,17 @@ def _widened(cloud: PointCloud, method: Method) -> Iterator[tuple[list[PointClou
     first = max(1, method.settings.get(name) or FIRST_ORDER)
     for doublings in range(max(1, (min(LAST_ORDER, cloud.n // 4) // first).bit_length())):
         orders = {key: value << doublings for key, value in method.settings.items() if key in OUTER_ORDERS and value}
-        yield [cloud], method.estimator.configure({**method.settings, **orders, name: first << doublings})
+        yield [cloud], method.plugin.configure({**method.settings, **orders, name: first << doublings})
 
 
 def _order_name(method: Method) -> str | None:
-    return next((name for name in ORDERS if name in method.estimator.parameters), None)
+    return next((name for name in ORDERS if name in method.plugin.parameters), None)
 
 
 def _order(method: Method) -> int:
     """The neighbor that sets a method's scale, or the second if it does not say."""
     name = _order_name(method)
-    k = name and method.settings.get(name, method.estimator.parameters[name].default)
+    k = name and method.settings.get(name, method.plugin.parameters[name].default)
     return k if isinstance(k, int) and k > 0 else 2
 
 

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from idbench import seeds
 from idbench.analysis import delays
 from idbench.analysis import surrogates as surrogate_test
 from idbench.analysis.attractors import FEWEST_VALUES, PLATEAU, Attractor, judged, periodic
@@ -16,6 +15,7 @@ from idbench.analysis.preparation import standardized
 from idbench.arrays import Floats
 from idbench.errors import EstimationError, InputError
 from idbench.files import Points, objects, select
+from idbench.interface import seeds
 from idbench.registry import installed
 
 MOST_VALUES = 50_000_000  # a day of one channel at 500 Hz

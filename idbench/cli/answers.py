@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 import typer
 
-from idbench import limits
 from idbench.analysis.comparison import Answer, Comparison
 from idbench.analysis.scales import scales
 from idbench.arrays import Booleans, Floats
 from idbench.cli import outputs
 from idbench.errors import EstimationError
-from idbench.estimators import Curve, Estimate
 from idbench.files import Points
+from idbench.geometry import limits
+from idbench.interface.estimators import Curve, Estimate
 from idbench.registry import Registry
 
 POINTWISE_ESTIMATOR = "mle"  # stands in when none of those asked for has a value at each point

@@ -17,7 +17,7 @@ def check(
     timeout: Annotated[float, typer.Option(metavar="SECONDS", min=0.001, help="For one check.")] = 60,
 ) -> None:
     """Run the conformance checks on an estimator, and say what failed and how to fix it."""
-    from idbench.harness.checking import check_apart
+    from idbench.harness.checking import check_in_worker
     from idbench.registry import Registry
 
     is_file = target.endswith(".py") or "/" in target or (Path(target).is_file() and "." in target)
@@ -30,7 +30,7 @@ def check(
     failures = 0
     for method in methods:
         typer.echo(method.label)
-        for outcome in check_apart(method, timeout):
+        for outcome in check_in_worker(method, timeout):
             failures += outcome.status == "failed"
             color = {"passed": "green", "failed": "red", "excused": "yellow"}[outcome.status]
             typer.echo(f"  {typer.style(f'{outcome.status:8}', fg=color)}{outcome.check:15}{outcome.message}".rstrip())

@@ -53,10 +53,11 @@ def estimate(
     if timeout is not None and not timeout > 0:
         raise InputError(f"The time limit must be a positive number of seconds, not {timeout}.")
 
-    from idbench import files, specs
+    from idbench import files
     from idbench.analysis.comparison import compare
     from idbench.analysis.preparation import Preparation
     from idbench.cli import answers
+    from idbench.interface import specs
     from idbench.registry import Registry
 
     chosen_metric: Any = metric  # checked by the library

@@ -11,9 +11,9 @@ import typer
 from idbench.cli.run import Plugins
 
 if TYPE_CHECKING:
-    from idbench.estimators import Estimator
+    from idbench.interface.datasets import Dataset
+    from idbench.interface.estimators import Estimator
     from idbench.registry import Registry
-    from idbench.samples import Dataset
 
 UNWRAPPED = 10_000  # columns; in a pipe each entry keeps to one line, for grep
 
@@ -50,8 +50,8 @@ def listing(
 
 
 def _entries(registry: "Registry", kind: Kind) -> list[dict[str, Any]]:
-    from idbench.samples import OPTIONS
-    from idbench.suites import describe_suite
+    from idbench.harness.suites import describe_suite
+    from idbench.interface.datasets import OPTIONS
 
     if kind is Kind.estimators:
         return [_described(entry) for entry in registry.estimators.values()]
@@ -69,7 +69,7 @@ def _entries(registry: "Registry", kind: Kind) -> list[dict[str, Any]]:
 
 
 def _described(entry: "Estimator | Dataset") -> dict[str, Any]:
-    from idbench import specs
+    from idbench.interface import specs
 
     parameters = [
         {

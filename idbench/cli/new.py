@@ -12,7 +12,7 @@ def new(
     """Write an installable package with one estimator and its tests."""
     import shlex
 
-    from idbench.scaffold import write_package
+    from idbench.registry.scaffold import write_package
 
     folder = Path(name)
     estimator, source = write_package(folder)

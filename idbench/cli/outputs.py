@@ -10,7 +10,7 @@ import typer
 from idbench.errors import InputError
 
 if TYPE_CHECKING:
-    from idbench.estimators import Curve
+    from idbench.interface.estimators import Curve
 
 PLOT_FORMATS = (".png", ".pdf", ".svg")
 PANEL_INCHES = 3.2, 2.4

@@ -25,8 +25,9 @@ def sample(
 
     import numpy as np
 
-    from idbench.drawing import one_source, write_csv
+    from idbench.files.writing import write_csv
     from idbench.registry import Registry
+    from idbench.registry.sampling import one_source
 
     source = one_source(Registry(plugin or ()), spec)
     if out.resolve() in source.files():

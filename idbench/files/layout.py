@@ -15,7 +15,7 @@ PLAIN_RUN = 4  # above whole numbers, a first row 0, 1, 2, ... must be this long
 
 
 @dataclass(frozen=True)
-class Layout:
+class Header:
     """The names of the columns ("" where there is none), and the row at which the data begins."""
 
     names: Row
@@ -28,7 +28,7 @@ def usual_width(rows: list[Row]) -> int:
     return max(widths, key=lambda width: (widths[width], width), default=0)
 
 
-def find_layout(rows: list[Row]) -> Layout:
+def find_layout(rows: list[Row]) -> Header:
     """Where the table lies in these rows of tidy cells."""
     width = usual_width(rows)
     if not width:
@@ -60,11 +60,11 @@ def find_layout(rows: list[Row]) -> Layout:
                 f"There are {len(above)} names above rows of {width} whole numbers. If commas mark the decimals,"
                 " save the table with semicolons between its cells."
             )
-        return Layout([""] * width, start)
+        return Header([""] * width, start)
     names = rows[header]
     if len(names) == width - 1:  # R writes no name above its row names, and some programs end each row with a separator
         names = ["", *names] if any(row[-1] for row in grid[start:]) else [*names, ""]
-    return Layout(names[:width], start)
+    return Header(names[:width], start)
 
 
 def _numbers_the_columns(first: Row, body: list[Row], named: bool) -> bool:

@@ -1,11 +1,8 @@
 """Traits of a cloud that mislead most estimators, put into words."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-if TYPE_CHECKING:
-    from idbench.geometry.cloud import PointCloud
+from idbench.geometry.cloud import PointCloud
 
 UNEQUAL_SCALES = 100  # a column this much narrower than the widest is invisible to a neighbor search
 PROBES = 2000  # rows that suffice to measure a column's spread
@@ -14,7 +11,12 @@ TWIN, TIGHT = 1e-4, 1e-2  # ratios of the first neighbor's distance to the fourt
 SUSPECTS = 200
 
 
-def unequal_scales(cloud: "PointCloud") -> list[str]:
+def cautions_about(cloud: PointCloud) -> list[str]:
+    """A sentence for each such trait of these points."""
+    return [*near_duplicates(cloud), *unequal_scales(cloud)] if cloud.has_points else []
+
+
+def unequal_scales(cloud: PointCloud) -> list[str]:
     """A note if a few columns dwarf the rest, as happens when they are in different units."""
     spread = cloud.points[:: max(1, cloud.n // PROBES)].std(axis=0)
     spread = spread[spread > 1e-12 * spread.max()]
@@ -27,7 +29,7 @@ def unequal_scales(cloud: "PointCloud") -> list[str]:
     ]
 
 
-def near_duplicates(cloud: "PointCloud") -> list[str]:
+def near_duplicates(cloud: PointCloud) -> list[str]:
     """A note if some rows are copies of others but for rounding."""
     if cloud.most_neighbors < 9:
         return []

@@ -3,7 +3,6 @@
 import numbers
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from idbench.arrays import Floats, Integers
 from idbench.errors import EstimationError, InputError, UnsupportedError
-from idbench.geometry import cautions, checks, meter
+from idbench.geometry import checks, meter
 from idbench.geometry.search import Search
 from idbench.geometry.spectra import Principal, principal_axes
 
@@ -97,11 +96,6 @@ class PointCloud:
     def most_neighbors(self) -> int:
         """The largest k that `neighbors` can give: how many points lie outside every point's Theiler window."""
         return int(self._search.partners.min())
-
-    @cached_property
-    def cautions(self) -> tuple[str, ...]:
-        """Sentences on traits of these points that mislead most estimators."""
-        return (*cautions.near_duplicates(self), *cautions.unequal_scales(self)) if self.has_points else ()
 
     def require(self, fewest: int) -> None:
         """Refuse a cloud with fewer points than the method needs."""

@@ -10,12 +10,12 @@ import numpy as np
 import scipy
 
 from idbench.arrays import Floats, Integers
-from idbench.geometry.direct import Direct
+from idbench.geometry._search.plain import PlainSearch
 
 if TYPE_CHECKING:
-    from idbench.geometry._tree import Tree
+    from idbench.geometry._search.tree import Tree
 
-COMPILED = "idbench.geometry._tree"
+COMPILED = "idbench.geometry._search.tree"
 SAMPLED_PAIRS = 20_000  # puts the share below a 10 % quantile within 2 % of itself
 SAFE_EXPONENT = 200  # beyond 2 to this power, or its inverse, squares come near the ends of float64
 OVERHEAD_COLUMNS = 8  # the plain search spends on a pair what this many more columns would cost
@@ -120,15 +120,15 @@ class Search:
 
     @cached_property
     def _tree(self) -> "Tree":
-        from idbench.geometry._tree import Tree
+        from idbench.geometry._search.tree import Tree
 
         return Tree(self._matrix, np.array(self._times), self._theiler)
 
-    def _engine(self, queries: Integers | None) -> "Direct | Tree":
+    def _engine(self, queries: Integers | None) -> "PlainSearch | Tree":
         """The plain search until it has cost this process as much as loading the compiled one would."""
         n, columns = self._matrix.shape
         if self._has_points:
             Search._plain_work += n * (n if queries is None else len(queries)) * (columns + OVERHEAD_COLUMNS)
             if Search._plain_work > WORTH_LOADING or COMPILED in sys.modules:
                 return self._tree
-        return Direct(self._matrix, self._times, self._theiler, self._has_points)
+        return PlainSearch(self._matrix, self._times, self._theiler, self._has_points)

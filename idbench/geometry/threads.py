@@ -18,7 +18,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-class _Crew:
+class _Pool:
     """This process's threads, and what was taken from BLAS."""
 
     def __init__(self) -> None:
@@ -29,9 +29,9 @@ class _Crew:
         self.held: dict[str, int] = {}  # the threads that each library had
 
 
-_crew = cache(_Crew)
+_shared = cache(_Pool)
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_crew.cache_clear)  # the threads do not exist in the child
+    os.register_at_fork(after_in_child=_shared.cache_clear)  # the threads do not exist in the child
 
 
 @cache
@@ -48,8 +48,8 @@ def _blas() -> list[Any]:
 
 def count() -> int:
     """The threads that this process may use: as many as BLAS, so OMP_NUM_THREADS and threadpoolctl govern both."""
-    with _crew().guard:
-        given = [_crew().held.get(library.filepath, library.num_threads or 1) for library in _blas()]
+    with _shared().guard:
+        given = [_shared().held.get(library.filepath, library.num_threads or 1) for library in _blas()]
     return int(min(given, default=os.cpu_count() or 1))
 
 
@@ -61,20 +61,20 @@ def single_blas(with_scipy: bool = False) -> Iterator[None]:
     """
     if with_scipy:
         importlib.import_module("scipy.linalg")
-    crew = _crew()
-    with crew.guard:
-        crew.holders += 1
+    shared = _shared()
+    with shared.guard:
+        shared.holders += 1
         for library in _blas():
-            crew.held.setdefault(library.filepath, library.num_threads or 1)
+            shared.held.setdefault(library.filepath, library.num_threads or 1)
             library.set_num_threads(1)
     try:
         yield
     finally:
-        with crew.guard:
-            crew.holders -= 1
-            for library in () if crew.holders else _blas():
-                if library.filepath in crew.held:
-                    library.set_num_threads(crew.held.pop(library.filepath))
+        with shared.guard:
+            shared.holders -= 1
+            for library in () if shared.holders else _blas():
+                if library.filepath in shared.held:
+                    library.set_num_threads(shared.held.pop(library.filepath))
 
 
 def parallel_map(work: Callable[[Item], Result], items: Iterable[Item], uses_blas: bool = True) -> list[Result]:
@@ -83,7 +83,7 @@ def parallel_map(work: Callable[[Item], Result], items: Iterable[Item], uses_bla
     BLAS keeps to one thread meanwhile. A call made while another has the threads does its work alone.
     """
     pending, results = deque(enumerate(items)), {}
-    lock, pool = _crew().busy, _crew().pool
+    lock, pool = _shared().busy, _shared().pool
     if len(pending) < 2 or not lock.acquire(blocking=False):
         return [work(item) for _, item in pending]
 

@@ -6,12 +6,12 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from idbench.errors import InputError
-from idbench.estimators import Estimate
-from idbench.harness.imports import Module
-from idbench.truths import Truth
+from idbench.interface.estimators import Estimate
+from idbench.interface.truths import Truth
 
 DEFAULT_SECONDS = 600.0  # far above what a built-in takes at the usual sizes, and little of a night
 UNITS = "KMGT"
@@ -35,8 +35,19 @@ def size_in_bytes(size: str | float) -> float:
     return float(size)
 
 
+class Module(NamedTuple):
+    """A Python file as it was when the run began."""
+
+    path: str
+    source: bytes
+
+    @property
+    def is_package(self) -> bool:
+        return Path(self.path).name == "__init__.py"
+
+
 @dataclass(frozen=True)
-class Parcel:
+class Payload:
     """A pickled method or data source. Its `key` changes with anything that its results depend on."""
 
     pickled: bytes
@@ -48,18 +59,18 @@ class Parcel:
 
 
 @dataclass(frozen=True)
-class Shipment:
+class RunSpec:
     """All that a worker needs for a run. `keep` is what it sends back besides the numbers."""
 
-    methods: Sequence[Parcel]
-    sources: Sequence[Parcel]
+    methods: Sequence[Payload]
+    sources: Sequence[Payload]
     modules: Mapping[str, Module]
     keep: Literal["nothing", "curve", "estimate"] = "nothing"
     seed: int | None = None  # for the methods' generators, in place of one that depends on the sample
 
 
 class Batch(NamedTuple):
-    """One sample, and the methods to run on it. `source` and `methods` are places in the shipment."""
+    """One sample, and the methods to run on it. `source` and `methods` are places in the RunSpec."""
 
     source: int
     n: int
@@ -67,8 +78,15 @@ class Batch(NamedTuple):
     methods: Sequence[int]
 
 
+class Check(NamedTuple):
+    """A conformance check to run on the method at this place in the RunSpec."""
+
+    method: int
+    name: str
+
+
 @dataclass(frozen=True)
-class Facts:
+class SampleInfo:
     """What is known of a sample. The defaults stand for one that could not be drawn."""
 
     truth: Truth = field(default_factory=Truth)
@@ -101,7 +119,7 @@ class Cell(NamedTuple):
     n: int
     seed: int
     method: int
-    facts: Facts
+    sample_info: SampleInfo
     outcome: Outcome
 
 

@@ -7,12 +7,12 @@ from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
 from idbench.errors import InputError
-from idbench.estimators import Method
-from idbench.harness.digests import digest
-from idbench.harness.messages import Parcel, Shipment
-from idbench.harness.packing import OWN_PACKAGES, Packer
-from idbench.samples import Source, UnavailableError
-from idbench.suites import Block, Suite
+from idbench.harness.cache.digests import digest
+from idbench.harness.cache.pickling import OWN_PACKAGES, Serializer
+from idbench.harness.messages import Payload, RunSpec
+from idbench.harness.suites import Block, Suite
+from idbench.interface.datasets import Source, UnavailableError
+from idbench.interface.estimators import Method
 
 MOST_CELLS = 10_000_000  # a hundred times the largest published comparison; the record would take some GB
 
@@ -33,10 +33,10 @@ class Plan:
     """A suite made ready to run. `sizes` has the rows of each fixed set, and None for a generator."""
 
     suite: Suite
-    methods: Mapping[str, Parcel]
-    sources: Mapping[str, Parcel]
+    methods: Mapping[str, Payload]
+    sources: Mapping[str, Payload]
     sizes: Mapping[str, int | None]
-    shipment: Shipment
+    run_spec: RunSpec
     code: Mapping[str, str]
 
     @classmethod
@@ -44,18 +44,18 @@ class Plan:
         cells = sum(len(block.estimators) * len(block.datasets) * len(block.n) * block.seeds for block in suite.blocks)
         if cells > MOST_CELLS:
             raise InputError(f"This grid has {cells:,} cells. The limit is {MOST_CELLS:,}; split it into several runs.")
-        contents, packer = _contents(suite.datasets), Packer()
+        contents, serializer = _contents(suite.datasets), Serializer()
         sizes = {label: size for label, (size, _) in contents.items()}
-        methods = {method.label: packer.method(method) for method in suite.estimators}
+        methods = {method.label: serializer.method(method) for method in suite.estimators}
         sources = {
-            source.label: packer.source(source, contents[source.label][1])
+            source.label: serializer.source(source, contents[source.label][1])
             for source in suite.datasets
             if source.label in contents
         }
-        shipment = Shipment(
-            list(methods.values()), list(sources.values()), packer.modules, "curve" if suite.curves else "nothing"
+        run_spec = RunSpec(
+            list(methods.values()), list(sources.values()), serializer.modules, "curve" if suite.curves else "nothing"
         )
-        return cls(suite, methods, sources, sizes, shipment, packer.digests)
+        return cls(suite, methods, sources, sizes, run_spec, serializer.digests)
 
     def grid(self) -> Iterator[GridRow]:
         """The cells in the order asked for. Those that blocks share come more than once."""
@@ -101,11 +101,10 @@ class Plan:
 
 def describe(entry: Method | Source) -> dict[str, Any]:
     """The fields of a `record.Description`."""
-    owner = entry.estimator if isinstance(entry, Method) else entry.dataset
     return {
-        "summary": owner.summary,
-        "family": owner.family,
-        "citations": [asdict(citation) for citation in owner.citations],
+        "summary": entry.plugin.summary,
+        "family": entry.plugin.family,
+        "citations": [asdict(citation) for citation in entry.plugin.citations],
         "is_default": entry.is_default,
         "truth_source": entry.truth.source if isinstance(entry, Source) else "",
     }
@@ -133,8 +132,8 @@ def _contents(sources: Sequence[Source]) -> dict[str, tuple[int | None, str]]:
 
 def _content(source: Source) -> tuple[int | None, str]:
     """A fixed set's size. For a plugin's, which may read any file without saying so, also a hash of its points."""
-    package = getattr(source.dataset.function, "__module__", "").partition(".")[0]
-    if not source.dataset.is_fixed or package in OWN_PACKAGES:
+    package = getattr(source.plugin.function, "__module__", "").partition(".")[0]
+    if not source.plugin.is_fixed or package in OWN_PACKAGES:
         return source.size(), ""
     sample = source.draw()
     return len(sample.points), digest(hashlib.sha256(sample.points.tobytes()).digest(), sample.truth)

@@ -7,10 +7,10 @@ from contextlib import closing
 from typing import Protocol
 
 from idbench.errors import InputError
-from idbench.harness.messages import Batch, Cell, Shipment
+from idbench.harness.messages import Batch, Cell, RunSpec
 from idbench.harness.plan import Plan
 from idbench.harness.progress import progress_of
-from idbench.harness.store import Store
+from idbench.harness.store.writer import Store
 
 
 class Executor(Protocol):
@@ -19,7 +19,7 @@ class Executor(Protocol):
     def describe(self) -> dict[str, object]:
         """`jobs`, `threads`, `timeout` and `memory`, for the provenance."""
 
-    def execute(self, shipment: Shipment, batches: Sequence[Batch]) -> Generator[Cell, None, None]:
+    def execute(self, run_spec: RunSpec, batches: Sequence[Batch]) -> Generator[Cell, None, None]:
         """Every cell once, as it finishes. Closing the generator stops the work."""
 
 
@@ -35,14 +35,14 @@ def complete(plan: Plan, store: Store, executor: Executor, progress: bool, meanw
     aside = threading.Thread(target=meanwhile, daemon=True)
     with (
         progress_of(store.size - pending, store.size, progress) as advance,
-        closing(executor.execute(plan.shipment, batches)) as cells,
+        closing(executor.execute(plan.run_spec, batches)) as cells,
     ):
         aside.start()
         for cell in cells:
             store.add(cell)
             advance()
             drifted += cell.outcome.drifted
-            if not cell.facts.fingerprint:
+            if not cell.sample_info.fingerprint:
                 undrawn.setdefault(labels[cell.source], cell.outcome.message)
     aside.join()
     if refusal := store.refusal():

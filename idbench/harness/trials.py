@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 import cloudpickle
 
-from idbench.estimators import Method
 from idbench.geometry import checks
-from idbench.harness.local import Machine
-from idbench.harness.messages import Batch, Limits, Outcome, Parcel, Shipment
-from idbench.harness.packing import Packer
-from idbench.samples import Sample
+from idbench.harness.cache.pickling import Serializer
+from idbench.harness.executors.local import Machine
+from idbench.harness.messages import Batch, Limits, Outcome, Payload, RunSpec
+from idbench.interface.estimators import Method
+from idbench.interface.samples import Sample
 
 
 @dataclass(frozen=True)
@@ -29,10 +29,10 @@ def try_methods(
     methods: Sequence[Method], sample: Sample, seed: int = 0, limits: Limits | None = None, jobs: int | None = None
 ) -> list[Outcome]:
     """The outcome of each method, in order. Its `result` is what `method.apply(sample.cloud(), seed)` gives."""
-    packer = Packer()
-    parcels = [packer.method(method) for method in methods]
-    shipment = Shipment(parcels, [Parcel(cloudpickle.dumps(_Given(sample)), "")], packer.modules, "estimate", seed)
+    serializer = Serializer()
+    payloads = [serializer.method(method) for method in methods]
+    run_spec = RunSpec(payloads, [Payload(cloudpickle.dumps(_Given(sample)), "")], serializer.modules, "estimate", seed)
     batch = Batch(0, len(sample.points), seed, range(len(methods)))
-    with closing(Machine.shared(jobs, limits or Limits()).execute(shipment, [batch])) as cells:
+    with closing(Machine.shared(jobs, limits or Limits()).execute(run_spec, [batch])) as cells:
         outcomes = {cell.method: cell.outcome for cell in cells}
     return [outcomes[place] for place in batch.methods]

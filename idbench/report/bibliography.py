@@ -3,11 +3,11 @@
 import re
 import unicodedata
 
-from idbench.citations import Citation
-from idbench.record import Record
+from idbench.interface.citations import Citation
 from idbench.report.formats.tex_text import escape
-from idbench.report.tables.model import plain
+from idbench.report.table_model import plain
 from idbench.scoring import labels
+from idbench.scoring.record import Record
 
 
 def cited(record: Record) -> dict[Citation, list[str]]:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from idbench.report.tables.model import plain
+from idbench.report.table_model import plain
 from idbench.report.wording import counted, listed, p_value, percent, scored_sets
 from idbench.scoring import ranks, reach, standings
 from idbench.scoring.grid import Grid, mean

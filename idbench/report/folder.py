@@ -8,7 +8,6 @@ import warnings
 from collections.abc import Mapping
 from pathlib import Path
 
-from idbench.record import Record
 from idbench.report.bibliography import bibliography
 from idbench.report.figures.catalog import all_figures
 from idbench.report.figures.style import figure_bytes
@@ -18,6 +17,7 @@ from idbench.report.formats.spreadsheet import cells_csv
 from idbench.report.page import Picture, page
 from idbench.report.tables.catalog import all_tables
 from idbench.scoring.grid import Grid
+from idbench.scoring.record import Record
 
 MANIFEST = ".report-files"  # a line with the hash and name of each file written, by which ours are told from others
 

@@ -9,15 +9,15 @@ from typing import Any
 
 import jinja2
 
-from idbench.record import Record
 from idbench.report import findings
 from idbench.report.bibliography import cited
 from idbench.report.formats.html import html
-from idbench.report.seeds import seed_data
+from idbench.report.page_data import seed_data
+from idbench.report.table_model import ReportTable
 from idbench.report.tables.catalog import build
-from idbench.report.tables.model import Table
 from idbench.report.wording import what_ran
 from idbench.scoring.grid import Grid
+from idbench.scoring.record import Record
 
 PAGE_BYTES = 9_000_000  # figures that would take the page past this are linked, not embedded
 MOST_DESCRIBED = 200  # estimators, and data sets, that get a line of their own
@@ -58,7 +58,7 @@ def _provenance(record: Record) -> dict[str, str]:
     return {key: text[:LONGEST_PROVENANCE] + cut * (len(text) > LONGEST_PROVENANCE) for key, text in texts.items()}
 
 
-def page(grid: Grid, tables: Mapping[str, Table], sources: Mapping[str, str], pictures: Sequence[Picture]) -> str:
+def page(grid: Grid, tables: Mapping[str, ReportTable], sources: Mapping[str, str], pictures: Sequence[Picture]) -> str:
     """The page. The tables' LaTeX `sources` and the cells' seeds travel in it compressed, for its script."""
     record = grid.record
     payload = json.dumps({"latex": sources, **seed_data(grid)}, separators=(",", ":"), allow_nan=False)

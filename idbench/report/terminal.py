@@ -2,20 +2,20 @@
 
 from dataclasses import replace
 
-from idbench.record import Record
 from idbench.report import findings
 from idbench.report.formats.text import paragraph, text
+from idbench.report.table_model import ReportTable, plain
 from idbench.report.tables.by_dataset import quoted
 from idbench.report.tables.by_estimator import INTERVAL
 from idbench.report.tables.catalog import build
-from idbench.report.tables.model import Table, plain
 from idbench.scoring.grid import Grid
+from idbench.scoring.record import Record
 from idbench.scoring.standings import leaderboard
 
 MOST_REAL_CASES = 12  # beside a ranking, more real sets than this are left to the report
 
 
-def _section(table: Table) -> str:
+def _section(table: ReportTable) -> str:
     return f"{text(table)}\n\n{paragraph(table.caption)}"
 
 
@@ -30,7 +30,7 @@ def _notes(grid: Grid) -> str:
     return "\n".join(paragraph(plain(f"{'; '.join(cells)}: {message}"), "  ") for message, cells in said.items())
 
 
-def _narrowed(board: Table) -> Table:
+def _narrowed(board: ReportTable) -> ReportTable:
     """The leaderboard without its least needed columns, if with them it would be cut in two."""
     for spared in ((), ("Mean rank",), ("Mean rank", "Low", "High")):
         columns = [column for column in board.columns if column[0].text not in spared]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from idbench.report.tables.model import decimal
+from idbench.report.table_model import decimal
 from idbench.scoring.grid import Grid
 
 MOST_NAMED = 4  # a longer list ends with a count

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from idbench.arrays import Booleans, Floats
 from idbench.errors import InputError, unknown
-from idbench.record import Description, Record
 from idbench.scoring import labels
+from idbench.scoring.record import Description, Record
 
 LEAST_CHARGE = 1.0  # a failure costs no less than the answer 0, which is 100 % off
 

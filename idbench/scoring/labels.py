@@ -2,8 +2,8 @@
 
 import math
 
-from idbench import specs
 from idbench.errors import InputError
+from idbench.interface import specs
 
 
 def split(label: str) -> tuple[str, dict[str, str]]:

@@ -22,7 +22,7 @@ LARGEST_EXACT, LARGEST_EXACT_TIED = 50, 13  # where SciPy turns to the normal ap
 
 
 @dataclass(frozen=True)
-class Comparison:
+class RankTest:
     """The placed estimators in the order of their mean rank, and the corrected p-value of each pair."""
 
     estimators: list[str]
@@ -103,7 +103,7 @@ def holm(p: Floats) -> Floats:
     return np.minimum(corrected, 1)
 
 
-def compare(grid: Grid) -> Comparison | None:
+def compare(grid: Grid) -> RankTest | None:
     """All placed estimators against each other, or None if there are not two of them on two blocks."""
     rows, errors = list(leaderboard(grid).dropna()["row"])[:MOST_COMPARED], block_errors(grid)
     if len(rows) < 2 or errors.shape[1] < 2:
@@ -114,7 +114,7 @@ def compare(grid: Grid) -> Comparison | None:
     errors, pairs, p = errors[rows], np.triu_indices(len(rows), 1), np.ones((len(rows), len(rows)))
     raw = [wilcoxon(np.round(errors[i] - errors[j], TIE_DIGITS)) for i, j in zip(*pairs, strict=True)]
     p[pairs] = p[pairs[::-1]] = holm(np.array(raw))
-    return Comparison([grid.estimators[i] for i in rows], ranks.mean(axis=1)[order], ranks.shape[1], friedman(ranks), p)
+    return RankTest([grid.estimators[i] for i in rows], ranks.mean(axis=1)[order], ranks.shape[1], friedman(ranks), p)
 
 
 def versus(grid: Grid, chosen: int) -> pd.DataFrame:

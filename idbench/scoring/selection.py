@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from idbench import specs
 from idbench.errors import unknown
-from idbench.record import Record
+from idbench.interface import specs
 from idbench.scoring import labels
+from idbench.scoring.record import Record
 
 
 def _matching(record: Record, column: str, wanted: Sequence[str] | str) -> list[str]:

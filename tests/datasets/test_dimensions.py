@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from idbench.harness.suites import load_suite
 from idbench.registry import installed
-from idbench.suites import load_suite
 
 STEP = 1e-7
 PROBES = 401  # more than any generator here has columns or random numbers to a point
@@ -33,7 +33,7 @@ class Nearby:
 
 
 def jacobian_rank(source, seed):
-    points = source.dataset.function(PROBES, Nearby(seed), **source.settings)
+    points = source.plugin.function(PROBES, Nearby(seed), **source.settings)
     spread = np.linalg.svd(points - points.mean(axis=0), compute_uv=False)
     return int(np.sum(spread > 2e-5 * spread[0]))  # second-order terms are about STEP times the largest
 
@@ -45,7 +45,7 @@ def smooth_sources():
     sources = [source for spec in names + further for source in registry.sources(spec)]
     for suite in ("held-out", "hard"):
         sources += load_suite(suite, registry, estimators="ambient").datasets
-    return {source.key: source for source in sources if source.settings.keys() <= source.dataset.parameters.keys()}
+    return {source.key: source for source in sources if source.settings.keys() <= source.plugin.parameters.keys()}
 
 
 @pytest.mark.parametrize("source", smooth_sources().values(), ids=lambda source: source.label)

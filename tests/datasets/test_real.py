@@ -15,8 +15,8 @@ import scipy.io
 from scipy.spatial.distance import squareform
 
 import idbench
+from idbench.interface.datasets import UnavailableError
 from idbench.registry import installed
-from idbench.samples import UnavailableError
 from idbench_datasets.real import downloaded, originals
 from idbench_datasets.real.fetching import Download
 

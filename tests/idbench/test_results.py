@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import idbench
-from idbench.record import COLUMNS
-from idbench.samples import UnavailableError
+from idbench.interface.datasets import UnavailableError
+from idbench.scoring.record import COLUMNS
 
 SMALL = {"datasets": "sphere:d=2", "n": 200, "seeds": 2, "jobs": 1}
 

@@ -8,7 +8,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 import idbench
-from idbench.limits import dimension_limit
+from idbench.geometry.limits import dimension_limit
 
 pytestmark = pytest.mark.filterwarnings("error")
 TRUTHS = 1, 2, 2, 2, 3, 5, 10

@@ -14,7 +14,7 @@ import scipy
 
 import idbench
 from idbench import Sample, Truth
-from idbench.samples import UnavailableError
+from idbench.interface.datasets import UnavailableError
 from idbench_datasets import delays
 from idbench_datasets.real import fetching, originals, references
 

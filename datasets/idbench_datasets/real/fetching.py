@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from idbench.samples import UnavailableError
+from idbench.interface.datasets import UnavailableError
 
 PATIENCE = 20  # seconds that a server may be silent
 CHUNK = 1 << 16  # bytes between updates of the progress bar

@@ -8,14 +8,14 @@ from functools import partial
 from matplotlib.figure import Figure
 
 from idbench.errors import unknown
-from idbench.estimators import Curve
-from idbench.record import Record
+from idbench.interface.estimators import Curve
 from idbench.report.figures import by_truth, rankings, trends
 from idbench.report.figures.curves import draw_curve
 from idbench.report.figures.panels import MOST_SHOWN, Drawing
 from idbench.report.figures.style import label, new_figure, styled
-from idbench.report.tables.model import plain
+from idbench.report.table_model import plain
 from idbench.scoring.grid import Grid
+from idbench.scoring.record import Record
 from idbench.scoring.selection import restricted
 
 MOST_WRITTEN = 24  # figures of one kind in a report; `figure` draws any of the rest

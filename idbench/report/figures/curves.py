@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from idbench.estimators import Curve
+from idbench.interface.estimators import Curve
 from idbench.report.figures.style import COLORS, INK, logarithmic
 
 MOST_MARKERS = 70  # on a denser curve they would merge

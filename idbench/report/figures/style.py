@@ -16,7 +16,7 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, Locator, MaxNLocator, NullLocator
 
-from idbench.report.tables.model import plain
+from idbench.report.table_model import plain
 
 COLUMN, PAGE = 3.4, 7.0  # widths in inches
 DOTS_PER_INCH = 200

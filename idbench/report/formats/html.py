@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from html import escape
 
-from idbench.report.tables.model import Cell, Table
+from idbench.report.table_model import ReportTable, TableCell
 
 MOST_CELLS = 10_000  # a browser lays out this many at once without a pause
 
 
-def _column(cells: Sequence[Cell], numeric: bool) -> list[str]:
+def _column(cells: Sequence[TableCell], numeric: bool) -> list[str]:
     spread = max((cell.spread_text for cell in cells), key=len)
     decimals = max(cell.decimals for cell in cells)
     kind = "" if numeric else ' class="text"'
@@ -28,7 +28,7 @@ def _column(cells: Sequence[Cell], numeric: bool) -> list[str]:
     return found
 
 
-def html(table: Table) -> str:
+def html(table: ReportTable) -> str:
     """Of a very large table, only the first rows and the foot, followed by a line that says so."""
     heads, body = table.heads, len(table.rows) - table.heads - table.feet
     kept = min(body, max(1, MOST_CELLS // len(table.rows[0])))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from idbench.report.formats.tex_text import escape, pieces, prose, width, wrap
-from idbench.report.tables.model import Cell, Table, pack
+from idbench.report.table_model import ReportTable, TableCell, pack
 
 
 class Size(NamedTuple):
@@ -38,11 +38,11 @@ class Column(NamedTuple):
     align: str
 
 
-def _marks(cell: Cell) -> str:
+def _marks(cell: TableCell) -> str:
     return "$^{" + "".join(MARKS[mark] for mark in cell.marks) + "}$" if cell.marks else ""
 
 
-def _number(cell: Cell, decimals: int, spread: str, marks: int) -> str:
+def _number(cell: TableCell, decimals: int, spread: str, marks: int) -> str:
     """Padded on the right to its column's most decimals, spread and marks, so that decimal points line up."""
     text = "$-$" + cell.text[1:] if cell.text.startswith("-") else escape(cell.text)
     if cell.bold:
@@ -59,7 +59,7 @@ def _number(cell: Cell, decimals: int, spread: str, marks: int) -> str:
     return text + (rf"\hspace{{{0.4 * marks:.1f}em}}" if marks else "")
 
 
-def _words(cell: Cell, room: float, align: str, anchor: str) -> tuple[str, int, float]:
+def _words(cell: TableCell, room: float, align: str, anchor: str) -> tuple[str, int, float]:
     """The cell as LaTeX, with its number of lines and its width."""
     lines = wrap(cell.text, room)
     is_symbol = anchor == "b" and len(lines) == 1 and SYMBOL.fullmatch(cell.text)
@@ -70,7 +70,7 @@ def _words(cell: Cell, room: float, align: str, anchor: str) -> tuple[str, int, 
     return text, len(lines), max(map(width, lines)) + MARK_WIDTH * len(cell.marks) + 0.3 * bool(is_symbol)
 
 
-def _column(cells: Sequence[Cell], heads: int, numeric: bool, name_width: float) -> Column:
+def _column(cells: Sequence[TableCell], heads: int, numeric: bool, name_width: float) -> Column:
     align, body = "r" if numeric else "l", cells[heads:]
     numbers = [cell for cell in body if cell.value is not None]
     spread = max((cell.spread_text for cell in numbers), key=len, default="")
@@ -96,7 +96,7 @@ def _column(cells: Sequence[Cell], heads: int, numeric: bool, name_width: float)
     return Column(list(texts), list(lines), max(widths), align)
 
 
-def _columns(table: Table) -> list[Column]:
+def _columns(table: ReportTable) -> list[Column]:
     cells, numeric = table.columns, table.numeric
     columns = [_column(one, table.heads, right, NAME_WIDTH) for one, right in zip(cells, numeric, strict=True)]
     name_width = NAME_WIDTH
@@ -106,7 +106,7 @@ def _columns(table: Table) -> list[Column]:
     return columns
 
 
-def _float(table: Table, columns: Sequence[Column], rows: Sequence[int], caption: str, size: Size) -> str:
+def _float(table: ReportTable, columns: Sequence[Column], rows: Sequence[int], caption: str, size: Size) -> str:
     def line(row: int) -> str:
         rule = "\\midrule\n" if row in (rows[0], len(table.rows) - table.feet) else ""
         return rule + " & ".join(column.texts[row] for column in columns) + r" \\"
@@ -126,7 +126,7 @@ def _float(table: Table, columns: Sequence[Column], rows: Sequence[int], caption
     )
 
 
-def latex(table: Table) -> str:
+def latex(table: ReportTable) -> str:
     columns, caption = _columns(table), table.caption
     splits = {size: table.split([one.width + size.gap for one in columns], size.page + size.gap) for size in SIZES}
     size = min(splits, key=lambda size: len(splits[size]))

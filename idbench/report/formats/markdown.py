@@ -1,16 +1,16 @@
 """A table in GitHub's Markdown, padded so that it also reads as plain text."""
 
-from idbench.report.tables.model import Cell, Table
+from idbench.report.table_model import ReportTable, TableCell
 
 ESCAPES = str.maketrans({"<": "&lt;", ">": "&gt;", "&": "&amp;"} | {c: f"\\{c}" for c in "\\`*_[]|#$~{}"})
 
 
-def _cell(cell: Cell) -> str:
+def _cell(cell: TableCell) -> str:
     text = cell.shown.translate(ESCAPES)
     return (f"**{text}**" if cell.bold else text) + cell.marks.translate(ESCAPES)
 
 
-def markdown(table: Table) -> str:
+def markdown(table: ReportTable) -> str:
     columns = []
     for column, numeric in zip(table.columns, table.numeric, strict=True):
         texts = [_cell(cell) for cell in column]

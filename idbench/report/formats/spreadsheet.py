@@ -6,7 +6,7 @@ import math
 
 import pandas as pd
 
-from idbench.report.tables.model import FAILED, NO_ANSWER, Cell, Table
+from idbench.report.table_model import FAILED, NO_ANSWER, ReportTable, TableCell
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -20,13 +20,13 @@ def _number(value: float) -> str:
     return "" if math.isnan(value) else f"{value:.10g}"
 
 
-def _marks(cell: Cell) -> str:
+def _marks(cell: TableCell) -> str:
     """What the shown text says and the bare number does not."""
     bound = cell.text[0] if cell.value is not None and cell.text.startswith(("≥", "<")) else ""
     return bound + cell.marks + FAILED * (cell.text == NO_ANSWER and cell.value is not None)
 
 
-def csv(table: Table) -> str:
+def csv(table: ReportTable) -> str:
     """Numbers are not rounded. Standard deviations and marks get columns of their own, where there are any."""
     columns = []
     for column in table.columns:

@@ -4,7 +4,7 @@ import itertools
 import textwrap
 from collections.abc import Sequence
 
-from idbench.report.tables.model import Cell, Table
+from idbench.report.table_model import ReportTable, TableCell
 
 WIDTH = 80
 GAP = "  "
@@ -16,12 +16,12 @@ def paragraph(text: str, indent: str = "") -> str:
     return textwrap.fill(text, WIDTH, subsequent_indent=indent, break_on_hyphens=False)
 
 
-def _column(cells: Sequence[Cell], numeric: bool) -> list[list[str]]:
+def _column(cells: Sequence[TableCell], numeric: bool) -> list[list[str]]:
     """Each cell's lines, all of one width."""
     marks = max(len(cell.marks) for cell in cells) if numeric else 0
     spread = max(len(cell.spread_text) for cell in cells)
 
-    def shown(cell: Cell) -> str:
+    def shown(cell: TableCell) -> str:
         tail = f" ± {cell.spread_text:>{spread}}" if cell.spread_text else " " * (spread and spread + 3)
         return cell.text + tail + cell.marks.ljust(marks)
 
@@ -34,7 +34,7 @@ def _column(cells: Sequence[Cell], numeric: bool) -> list[list[str]]:
     return [[line.rjust(width) if numeric else line.ljust(width) for line in lines] for lines in [head or [""], *body]]
 
 
-def text(table: Table) -> str:
+def text(table: ReportTable) -> str:
     columns = [_column(cells, numeric) for cells, numeric in zip(table.columns, table.numeric, strict=True)]
     widths, parts = [len(column[0][0]) for column in columns], []
     for part in table.split([width + len(GAP) for width in widths], WIDTH + len(GAP)):

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from idbench.report.table_model import BEYOND, PARTIAL, ReportTable, TableCell, number, plain, words
 from idbench.report.tables.cells import case_cells, case_stubs, heading, mean_cells, meaning, truth_cells
-from idbench.report.tables.model import BEYOND, PARTIAL, Cell, Table, number, plain, words
 from idbench.report.wording import scored_sets
 from idbench.scoring.grid import Grid
 from idbench.scoring.metrics import METRICS, Metric
 
 
-def _by_case(grid: Grid, metric: Metric, cases: Sequence[int], title: str) -> Table:
+def _by_case(grid: Grid, metric: Metric, cases: Sequence[int], title: str) -> ReportTable:
     stubs, body = case_stubs(grid, cases), case_cells(grid, metric, cases)
     rows = [stub + cells for stub, cells in zip(stubs, [words(*grid.estimators), *body], strict=True)]
     description = f"Each entry is the {meaning(metric)}"
@@ -22,10 +22,10 @@ def _by_case(grid: Grid, metric: Metric, cases: Sequence[int], title: str) -> Ta
     if any(cell.bold for row in body for cell in row):
         description += f"; the {'nearest to d' if metric is METRICS['estimate'] else 'best'} is in bold"
     description += ". d is the true dimension and D the number of columns."
-    return Table(title, description, rows, stubs=len(stubs[0]))
+    return ReportTable(title, description, rows, stubs=len(stubs[0]))
 
 
-def datasets(grid: Grid, metric: Metric) -> Table:
+def datasets(grid: Grid, metric: Metric) -> ReportTable:
     """Data sets by estimators, with the means at the foot."""
     known = ~np.isnan(metric.by_case(grid)).all(axis=0)
     cases = np.flatnonzero(known) if metric is METRICS["pointwise"] and known.any() else grid.cases.index
@@ -36,15 +36,15 @@ def datasets(grid: Grid, metric: Metric) -> Table:
     over = means[0].cases(grid, "all") & (known | (metric is not METRICS["pointwise"]))
     if not over.any():
         return table
-    blank = [Cell()] * (table.stubs - 1)
-    feet = [[Cell(heading(one) if is_estimate else "Mean"), *blank, *mean_cells(grid, one, over)] for one in means]
+    blank = [TableCell()] * (table.stubs - 1)
+    feet = [[TableCell(heading(one) if is_estimate else "Mean"), *blank, *mean_cells(grid, one, over)] for one in means]
     about = f" The foot covers {scored_sets(grid)}." if means[0].needs_truth else ""
     if is_estimate:
         about += "".join(f" {one.heading} is the {one.meaning}." for one in means)
     return replace(table, rows=[*table.rows, *feet], feet=len(feet), description=table.description + about)
 
 
-def real(grid: Grid, metric: Metric) -> Table | None:
+def real(grid: Grid, metric: Metric) -> ReportTable | None:
     """The sets without an exact dimension, beside what the literature gives for them."""
     cases = grid.cases[~grid.cases["exact"]]
     if cases.empty:
@@ -54,7 +54,7 @@ def real(grid: Grid, metric: Metric) -> Table | None:
     return table.transposed() if len(cases) < len(grid.estimators) else table
 
 
-def sizes(grid: Grid, metric: Metric) -> Table | None:
+def sizes(grid: Grid, metric: Metric) -> ReportTable | None:
     """A column for each N, for the data sets that were run at several."""
     cases = grid.cases[grid.cases.duplicated("dataset", keep=False)]
     if cases.empty:
@@ -68,10 +68,10 @@ def sizes(grid: Grid, metric: Metric) -> Table | None:
         for row in np.flatnonzero(grid.ran[:, own.index].any(axis=1)):
             found = {n: cells[case][row] for n, case in at.items()}
             found = {n: c._replace(bold=False, marks=BEYOND * bool(beyond[at[n]]) + c.marks) for n, c in found.items()}
-            stub = [Cell(plain(str(name))), truths[own.index[0]], Cell(plain(grid.estimators[row]))]
+            stub = [TableCell(plain(str(name))), truths[own.index[0]], TableCell(plain(grid.estimators[row]))]
             rows.append(stub + [found.get(n, number(math.nan)) for n in columns])
     description = f"Each entry is the {meaning(metric)}; ± gives the standard deviation over several seeds."
-    return Table(f"{metric.heading} against the number of points", description, rows, stubs=3)
+    return ReportTable(f"{metric.heading} against the number of points", description, rows, stubs=3)
 
 
 def quoted(grid: Grid) -> list[tuple[int, int, float, str]]:
@@ -88,7 +88,7 @@ def quoted(grid: Grid) -> list[tuple[int, int, float, str]]:
     return found
 
 
-def published(grid: Grid, _: Metric) -> Table | None:
+def published(grid: Grid, _: Metric) -> ReportTable | None:
     """A paper's figures beside ours."""
     figures = quoted(grid)
     if not figures:
@@ -102,4 +102,4 @@ def published(grid: Grid, _: Metric) -> Table | None:
         mine = cells[row]._replace(bold=False, marks=cells[row].marks.replace(PARTIAL, ""))
         rows.append([*stub, number(value, 2), mine, number(sources.index(source) + 1)])
     credit = " ".join(f"Source {index}: {source.rstrip('.')}." for index, source in enumerate(sources, 1))
-    return Table("Published estimates beside ours", credit, rows, stubs=3)
+    return ReportTable("Published estimates beside ours", credit, rows, stubs=3)

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from idbench.report import wording
+from idbench.report.table_model import ABSENT, ReportTable, TableCell, number, words
 from idbench.report.tables.cells import embolden, heading, mean_cells, meaning, scale
-from idbench.report.tables.model import ABSENT, Cell, Table, number, words
 from idbench.scoring import ranks, reach, standings, sweeps
 from idbench.scoring.grid import Grid
 from idbench.scoring.metrics import METRICS, Metric
@@ -16,7 +16,7 @@ INTERVAL = "; Low and High bound its 95 % bootstrap interval over data sets"
 PARTS = {"all": "", "within": " within the limit", "beyond": " beyond the limit"}
 
 
-def _rows(grid: Grid, columns: dict[str, list[Cell]]) -> list[list[Cell]]:
+def _rows(grid: Grid, columns: dict[str, list[TableCell]]) -> list[list[TableCell]]:
     """The columns that hold anything, after the estimators' names, in the order of the leaderboard."""
     columns = {name: cells for name, cells in columns.items() if any(cell.text != ABSENT for cell in cells)}
     body = [
@@ -26,7 +26,7 @@ def _rows(grid: Grid, columns: dict[str, list[Cell]]) -> list[list[Cell]]:
     return [words("Estimator", *columns), *body]
 
 
-def leaderboard(grid: Grid, metric: Metric) -> Table | None:
+def leaderboard(grid: Grid, metric: Metric) -> ReportTable | None:
     scored = grid.select("all")
     if not scored.any():
         return None
@@ -53,12 +53,12 @@ def leaderboard(grid: Grid, metric: Metric) -> Table | None:
         description += " and at least 100 %."
     if board["absent"].any():
         description += " An estimator that was not run on all of these has no place."
-    places = [Cell("#"), *(number(place) for place in board["place"])]
+    places = [TableCell("#"), *(number(place) for place in board["place"])]
     rows = [[place, *row] for place, row in zip(places, _rows(grid, columns), strict=True)]
-    return Table("Leaderboard", description, rows, stubs=2)
+    return ReportTable("Leaderboard", description, rows, stubs=2)
 
 
-def scores(grid: Grid, _: Metric, part: str) -> Table | None:
+def scores(grid: Grid, _: Metric, part: str) -> ReportTable | None:
     """Every metric at once."""
     metrics = [metric for name, metric in METRICS.items() if name != "estimate"]
     if not METRICS["time"].cases(grid, part).any():
@@ -66,47 +66,47 @@ def scores(grid: Grid, _: Metric, part: str) -> Table | None:
     rows = _rows(grid, {heading(metric): mean_cells(grid, metric, metric.cases(grid, part)) for metric in metrics})
     shown = {cell.text for cell in rows[0]}
     legend = "; ".join(f"{metric.heading}: {metric.meaning}" for metric in metrics if heading(metric) in shown)
-    return Table(f"All scores{PARTS[part]}", f"Means over data sets. {legend}.", rows)
+    return ReportTable(f"All scores{PARTS[part]}", f"Means over data sets. {legend}.", rows)
 
 
-def _swept(grid: Grid, metric: Metric, sweep: sweeps.Sweep, symbol: str, against: str) -> Table | None:
+def _swept(grid: Grid, metric: Metric, sweep: sweeps.Sweep, symbol: str, against: str) -> ReportTable | None:
     if not sweep:
         return None
     columns = {f"{symbol} = {level:,.10g}": mean_cells(grid, metric, cases) for level, cases in sweep.items()}
     sets = wording.counted(grid.cases["dataset"][next(iter(sweep.values()))].nunique(), "data set")
     description = f"Each entry is the {meaning(metric)}, over the same {sets}."
-    return Table(f"{metric.heading} against {against}", description, _rows(grid, columns))
+    return ReportTable(f"{metric.heading} against {against}", description, _rows(grid, columns))
 
 
-def noise(grid: Grid, metric: Metric) -> Table | None:
+def noise(grid: Grid, metric: Metric) -> ReportTable | None:
     return _swept(grid, metric, sweeps.over_noise(grid), "η", "the level of noise η")
 
 
-def mean_by_size(grid: Grid, metric: Metric) -> Table | None:
+def mean_by_size(grid: Grid, metric: Metric) -> ReportTable | None:
     return _swept(grid, metric, sweeps.over_size(grid), "N", "the number of points N")
 
 
-def reaches(grid: Grid, _: Metric) -> Table | None:
+def reaches(grid: Grid, _: Metric) -> ReportTable | None:
     found = reach.reach(grid)
     if found.empty:
         return None
-    columns: dict[str, list[Cell]] = {}
+    columns: dict[str, list[TableCell]] = {}
     for row, n, furthest, multiple, at_least, smallest in found.itertuples(index=False):
         dimensions, multiples = (
             columns.setdefault(name, [number(math.nan)] * len(grid.estimators))
             for name in (f"N = {n:,}", f"× limit at {n:,}")
         )
         sign = "≥" * bool(at_least)
-        dimensions[row] = Cell(f"{sign}{furthest:g}" if furthest else f"<{smallest:g}", furthest)
-        multiples[row] = Cell(f"{sign}{multiple:.1f}", multiple) if furthest else number(math.nan)
+        dimensions[row] = TableCell(f"{sign}{furthest:g}" if furthest else f"<{smallest:g}", furthest)
+        multiples[row] = TableCell(f"{sign}{multiple:.1f}", multiple) if furthest else number(math.nan)
     description = (
         "The largest dimension of a bent cube up to which the mean relative bias stays within 10 %, and that as a "
         "multiple of the limit 2·log₁₀ N. With ≥, the largest cube tried was reached."
     )
-    return Table("Reach", description, _rows(grid, columns))
+    return ReportTable("Reach", description, _rows(grid, columns))
 
 
-def versus(grid: Grid, _: Metric, chosen: int | None = None) -> Table | None:
+def versus(grid: Grid, _: Metric, chosen: int | None = None) -> ReportTable | None:
     """One estimator, by default the leader, against each other one."""
     chosen = standings.best_first(grid)[0] if chosen is None else chosen
     outcome = ranks.versus(grid, chosen)
@@ -114,17 +114,17 @@ def versus(grid: Grid, _: Metric, chosen: int | None = None) -> Table | None:
         return None
     rows = [words("Against", "Wins", "Ties", "Losses", "p", "Verdict")]
     for rival, wins, ties, losses, p, ahead in outcome.itertuples():
-        shown = Cell(f"<{wording.SMALLEST_P}", p) if p < wording.SMALLEST_P else number(p, 3)
+        shown = TableCell(f"<{wording.SMALLEST_P}", p) if p < wording.SMALLEST_P else number(p, 3)
         verdict = "undecided" if p >= ranks.ALPHA else "better" if ahead else "worse"
-        rows.append([*words(rival), number(wins), number(ties), number(losses), shown, Cell(verdict)])
+        rows.append([*words(rival), number(wins), number(ties), number(losses), shown, TableCell(verdict)])
     description = (
         "The data sets on which its error, with failures charged, is lower, the same or higher. p is from Wilcoxon's "
         "signed-rank test, with Holm's correction for the rows of this table."
     )
-    return Table(f"Wins and losses of {grid.estimators[chosen]}", description, rows)
+    return ReportTable(f"Wins and losses of {grid.estimators[chosen]}", description, rows)
 
 
-def tuning(grid: Grid, _: Metric) -> Table | None:
+def tuning(grid: Grid, _: Metric) -> ReportTable | None:
     rows = [words("Estimator", "Settings", "Default", "Tuned, held out", "Best in hindsight", "Best setting")]
     for one in tunings(grid):
         errors = [one.errors.get(one.default or "", math.nan), one.held_out, one.errors[one.best]]
@@ -134,4 +134,4 @@ def tuning(grid: Grid, _: Metric) -> Table | None:
         "Error in %, with failures charged. Held out: each data set is scored with the setting that is best on the "
         "others. The best in hindsight is chosen on the sets that it is scored on, which flatters it."
     )
-    return Table("Default and tuned parameters", description, rows) if len(rows) > 1 else None
+    return ReportTable("Default and tuned parameters", description, rows) if len(rows) > 1 else None

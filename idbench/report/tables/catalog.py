@@ -7,18 +7,18 @@ from functools import partial
 import numpy as np
 
 from idbench.errors import InputError, unknown
-from idbench.record import Record
 from idbench.report.formats.latex import latex
 from idbench.report.formats.markdown import markdown
 from idbench.report.formats.spreadsheet import csv
+from idbench.report.table_model import ReportTable
 from idbench.report.tables import by_dataset, by_estimator
-from idbench.report.tables.model import Table
 from idbench.report.wording import what_ran
 from idbench.scoring import metrics
 from idbench.scoring.grid import Grid
+from idbench.scoring.record import Record
 from idbench.scoring.selection import restricted
 
-Builder = Callable[[Grid, metrics.Metric], Table | None]
+Builder = Callable[[Grid, metrics.Metric], ReportTable | None]
 TRUTHS = "a data set whose dimension is known"
 
 # Each kind's builder, its default metric, and what a run must hold for it.
@@ -37,10 +37,10 @@ KINDS: dict[str, tuple[Builder, str, str]] = {
     "scores-within": (partial(by_estimator.scores, part="within"), "error", "a data set within the limit"),
     "scores-beyond": (partial(by_estimator.scores, part="beyond"), "error", "a data set beyond the limit"),
 }
-FORMATS: dict[str, Callable[[Table], str]] = {"latex": latex, "markdown": markdown, "csv": csv}
+FORMATS: dict[str, Callable[[ReportTable], str]] = {"latex": latex, "markdown": markdown, "csv": csv}
 
 
-def build(grid: Grid, kind: str, metric: str | None = None, against: int | None = None) -> Table | None:
+def build(grid: Grid, kind: str, metric: str | None = None, against: int | None = None) -> ReportTable | None:
     """One table with the run described in its caption, or None if the run holds nothing for it."""
     builder, default, _ = KINDS[kind]
     if against is not None:
@@ -50,7 +50,7 @@ def build(grid: Grid, kind: str, metric: str | None = None, against: int | None 
     return built and replace(built, suite=suite, description=f"{what_ran(grid)} {built.description}")
 
 
-def all_tables(grid: Grid) -> dict[str, Table]:
+def all_tables(grid: Grid) -> dict[str, ReportTable]:
     """Every table that the run supports, by the name of its file."""
     wanted: dict[str, tuple[str, str | None]] = {}
     for kind in KINDS:

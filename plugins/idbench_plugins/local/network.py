@@ -22,7 +22,7 @@ GAS_REACHES = 5, 0.01  # in ranks; units start on the data, so they need no wide
 
 
 @dataclass(frozen=True)
-class Network:
+class TopologyMap:
     """Units, and each link in both directions, sorted by the unit that it leaves."""
 
     units: Floats
@@ -36,7 +36,7 @@ class Network:
 
 def network(
     cloud: idbench.PointCloud, rng: np.random.Generator, cell_size: int, quantizer: Quantizer, maps: int
-) -> Network:
+) -> TopologyMap:
     """The map with the least quantization error, of several. Each point links its two nearest units."""
     at_least(2, cell_size=cell_size)
     at_least(1, maps=maps)
@@ -52,7 +52,7 @@ def network(
 
     _, units, winners = min(parallel_map(trained, rng.spawn(maps)), key=lambda found: found[0])
     links = np.unique(np.vstack([winners, winners[:, ::-1]]) @ [len(units), 1])
-    return Network(units, np.column_stack(np.divmod(links, len(units))), notes)
+    return TopologyMap(units, np.column_stack(np.divmod(links, len(units))), notes)
 
 
 def neural_gas(points: Floats, units: Floats, rng: np.random.Generator) -> Floats:

@@ -9,6 +9,7 @@ from scipy.spatial.distance import pdist, squareform
 
 import idbench
 from idbench import EstimationError, InputError, PointCloud, UnsupportedError
+from idbench.geometry.cautions import cautions_about
 
 CUBE = np.random.default_rng(0).random((1000, 5))
 
@@ -106,9 +107,9 @@ def test_fewer_neighbors_are_a_slice_that_is_still_charged():
 
 def test_near_duplicates_are_noted_but_fractals_are_not():
     single = CUBE.astype(np.float32)
-    assert "About 50 rows" in PointCloud(np.vstack([single, np.nextafter(single[:50], 2)])).cautions[0]
+    assert "About 50 rows" in cautions_about(PointCloud(np.vstack([single, np.nextafter(single[:50], 2)])))[0]
     for name in ("cantor", "weighted-cantor", "circle"):
-        assert not idbench.sample(name, n=2500).cloud().cautions
+        assert not cautions_about(idbench.sample(name, n=2500).cloud())
 
 
 def test_threads_may_search_at_once():

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from idbench import PointCloud
 from idbench.geometry import search
-from idbench.geometry._layout import DOUBLES, SHORTS, SINGLES
-from idbench.geometry._tree import Tree
-from idbench.geometry.direct import Direct
+from idbench.geometry._search.plain import PlainSearch
+from idbench.geometry._search.structures import DOUBLES, SHORTS, SINGLES
+from idbench.geometry._search.tree import Tree
 
 SHAPES = {
     "uniform": lambda rng, n, d: rng.random((n, d)),
@@ -43,7 +43,7 @@ def naive(cloud):
 
 def engines(cloud):
     rows = np.array(cloud.rows)
-    return Tree(cloud.points, rows, cloud.theiler), Direct(cloud.points, rows, cloud.theiler, has_points=True)
+    return Tree(cloud.points, rows, cloud.theiler), PlainSearch(cloud.points, rows, cloud.theiler, has_points=True)
 
 
 def assert_neighbors(found, distances, k):

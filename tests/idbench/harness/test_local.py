@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import idbench
-from idbench.harness.local import split
+from idbench.harness.executors.local import split
 from idbench.harness.messages import Batch, size_in_bytes
 
 

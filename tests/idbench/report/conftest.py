@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.synthetic_record import synthetic_record
 from idbench import Citation, Curve, report
-from idbench.record import Description
+from idbench.scoring.record import Description
 
 ODD_NAMES = [r"_a%b&c#d$e$\f{g}|h", "<script>alert(1)</script>", "=1+1", "[*Müller--η中~^`"]
 ODD_MESSAGE = '=HYPERLINK("x") </script><img src=x onerror=alert(1)> 100% $x_1$ \\end{table} |\r\nline two'

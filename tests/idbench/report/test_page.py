@@ -5,7 +5,7 @@ import pytest
 
 from benchmarks.synthetic_record import synthetic_record
 from idbench import report
-from idbench.report import seeds
+from idbench.report import page_data
 from idbench.scoring import Grid
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
@@ -87,7 +87,7 @@ def test_the_notebook_view_has_the_findings_and_no_script(full_record):
 def test_failures_keep_their_messages_when_notes_overflow_the_page(monkeypatch):
     record = synthetic_record(failing=0.5)
     notes = record.frame["message"].where(record.frame["status"] != "ok", record.frame.index.map("note {}".format))
-    monkeypatch.setattr(seeds, "TEXT_CHARACTERS", 100)
-    texts = seeds.seed_data(Grid(replace(record, frame=record.frame.assign(message=notes))))["texts"]
+    monkeypatch.setattr(page_data, "TEXT_CHARACTERS", 100)
+    texts = page_data.seed_data(Grid(replace(record, frame=record.frame.assign(message=notes))))["texts"]
     assert "The curve has no straight part." in texts
     assert len(texts) < 20

@@ -17,8 +17,8 @@ from benchmarks.synthetic_record import synthetic_record
 from idbench import InputError, report
 from idbench.cli import app
 from idbench.cli.table import KIND_HELP, METRIC_HELP
+from idbench.report.table_model import pack
 from idbench.report.tables.catalog import KINDS
-from idbench.report.tables.model import pack
 from idbench.scoring import METRICS
 
 

@@ -3,7 +3,7 @@ import math
 import pandas as pd
 import pytest
 
-from idbench.record import COLUMNS, Record
+from idbench.scoring.record import COLUMNS, Record
 
 
 @pytest.fixture(scope="session")

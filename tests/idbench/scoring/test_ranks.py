@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from idbench.scoring import Grid, compare
-from idbench.scoring.ranks import Comparison, friedman, holm, wilcoxon
+from idbench.scoring.ranks import RankTest, friedman, holm, wilcoxon
 
 
 @pytest.mark.parametrize("n", [2, 5, 9, 13, 14, 24, 50, 51, 200])
@@ -47,5 +47,5 @@ def test_a_bar_joins_only_estimators_of_which_no_two_differ():
     p = np.ones((4, 4))
     for pair in [(0, 2), (0, 3)]:
         p[pair] = p[pair[::-1]] = 0.01
-    assert Comparison(list("abcd"), np.arange(4.0), 20, 0.001, p).groups() == [(0, 1), (1, 3)]
-    assert Comparison(list("abcd"), np.arange(4.0), 20, 0.3, p).groups() == [(0, 3)]
+    assert RankTest(list("abcd"), np.arange(4.0), 20, 0.001, p).groups() == [(0, 1), (1, 3)]
+    assert RankTest(list("abcd"), np.arange(4.0), 20, 0.3, p).groups() == [(0, 3)]

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from idbench.record import Description
 from idbench.scoring import METRICS, Grid, leaderboard, scores
 from idbench.scoring.ranks import mean_ranks, versus
+from idbench.scoring.record import Description
 from idbench.scoring.standings import interval
 
 TRUTHS = {"low": 2, "high": 10, "real": (8, 11), "open": None}

@@ -1,7 +1,7 @@
 import pytest
 
-from idbench.record import Description
 from idbench.scoring import Grid
+from idbench.scoring.record import Description
 from idbench.scoring.tuning import tunings
 
 

@@ -1,0 +1,166 @@
+"""Running batches on a Dask cluster. Each task drives a worker process of its own, under the same limits."""
+
+import itertools
+import pickle
+import queue
+import sys
+import threading
+import uuid
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
+
+from idbench.errors import InputError
+from idbench.harness.executors.job import Job
+from idbench.harness.executors.local import memory_share, split, total_memory
+from idbench.harness.messages import Batch, Cell, Limits, Outcome, RunSpec, SampleInfo
+
+try:
+    import distributed
+except ImportError as error:
+    raise InputError("Running on a cluster needs Dask. Install it with: pip install 'idbench[dask]'") from error
+
+MOST_SUBMITTED = 5000  # tasks at a time: enough for any cluster, and light on its scheduler
+IDLE_SECONDS = 5.0  # after which a worker process with no batch ends, since its run may be gone
+MOST_ATTEMPTS = 3  # at a sample that Dask itself has given up, as it does when several workers die under it
+
+# On a Dask worker: each run's jobs between two batches, with the timers that will close them.
+_idle: dict[str, list[tuple[Job, threading.Timer]]] = {}
+_idle_lock = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """A Dask client, and the limits on each cell."""
+
+    client: Any
+    limits: Limits
+
+    def describe(self) -> dict[str, object]:
+        jobs = sum(self.client.nthreads().values()) or None  # workers may still be queuing
+        return {"jobs": jobs, "threads": 1, "timeout": self.limits.seconds, "memory": self.limits.memory, "dask": True}
+
+    def execute(self, run_spec: RunSpec, batches: Sequence[Batch]) -> Generator[Cell, None, None]:
+        """Every cell once, as it finishes. Closing the generator cancels the rest."""
+        if not batches:
+            return
+        run, client = f"idbench-{uuid.uuid4().hex}", self.client
+        lanes = sum(client.nthreads().values())
+        if not lanes:
+            print("The Dask cluster has no workers yet. Waiting for one.", file=sys.stderr, flush=True)
+        news: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        # Cells arrive as events, so that each is stored at once. A task's result repeats them, in case one is lost.
+        client.subscribe_topic(run, lambda event: news.put(pickle.loads(event[1])))
+        # Unlike scattered data, a task's result is made again when the worker that held it dies.
+        shipped = client.submit(pickle.loads, pickle.dumps(run_spec), key=f"{run}-spec")
+        waiting = ((batch, 1) for batch in split(batches, max(1, lanes)))
+        missing = {(*batch[:3], method) for batch in batches for method in batch.methods}
+        running: dict[Any, tuple[Batch, int]] = {}
+
+        def submit(batch: Batch, attempt: int) -> None:
+            future = client.submit(_run_batch, run, shipped, pickle.dumps(batch), self.limits, pure=False)
+            running[future] = batch, attempt
+            future.add_done_callback(news.put)
+
+        try:
+            while missing:
+                for entry in itertools.islice(waiting, MOST_SUBMITTED - len(running)):
+                    submit(*entry)
+                item = news.get()
+                cells = [item]
+                if not isinstance(item, Cell):
+                    batch, attempt = running.pop(item)
+                    try:
+                        cells = _result_of(item)
+                    except distributed.KilledWorker:
+                        batch = batch._replace(methods=[m for m in batch.methods if (*batch[:3], m) in missing])
+                        if attempt < MOST_ATTEMPTS:
+                            submit(batch, attempt + 1)
+                            continue
+                        lost = Outcome("crashed", "Every Dask worker that took this sample died.", reusable=False)
+                        cells = [Cell(*batch[:3], method, SampleInfo(), lost) for method in batch.methods]
+                for cell in cells:
+                    if cell[:4] in missing:
+                        missing.remove(cell[:4])
+                        yield cell
+        finally:
+            if client.status == "running":
+                with suppress(OSError):
+                    client.cancel([*running, shipped])
+                    client.unsubscribe_topic(run)
+                    client.run(_release, run, on_error="ignore")
+
+
+@contextmanager
+def connected(scheduler: Any, limits: Limits) -> Iterator[Cluster]:
+    """The cluster behind a client, which stays open, or behind an address or a cluster object."""
+    if isinstance(scheduler, distributed.Client):
+        yield Cluster(scheduler, limits)
+        return
+    if scheduler == "":
+        raise InputError("The scheduler's address is empty. Give one such as tcp://head:8786.")
+    try:
+        client = distributed.Client(scheduler, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        raise InputError(f"Cannot reach a Dask scheduler at {scheduler}: {error}") from error
+    with client:
+        yield Cluster(client, limits)
+
+
+def _result_of(future: Any) -> list[Cell]:
+    try:
+        cells: list[Cell] = pickle.loads(future.result())
+    except (InputError, distributed.KilledWorker):
+        raise
+    except Exception as error:
+        raise OSError(
+            f"The Dask cluster failed: {type(error).__name__}: {error}\nEvery worker needs the same idbench as this"
+            " machine. The cells that were finished are kept, and the same command goes on from there."
+        ) from error
+    return cells
+
+
+def _run_batch(run: str, run_spec: RunSpec, pickled_batch: bytes, limits: Limits) -> bytes:
+    host = distributed.get_worker()
+    task = host.state.tasks[host.get_current_task()]
+
+    def abandoned() -> bool:
+        return task.state == "cancelled" or host.status.name in ("closing", "closed")
+
+    with _idle_lock:
+        job, timer = _idle[run].pop() if _idle.get(run) else (None, None)
+    if job and timer:
+        timer.cancel()
+        job.abandoned = abandoned
+    else:
+        share = memory_share(host.memory_manager.memory_limit or total_memory(), host.state.nthreads)
+        job = Job(run_spec, limits.seconds, limits.memory or share, 1, abandoned)
+    cells = []
+    try:
+        for cell in job.run(batch := pickle.loads(pickled_batch)):
+            cells.append(cell)
+            host.log_event(run, pickle.dumps(cell))
+        if len(cells) < len(batch.methods):
+            raise distributed.Reschedule  # abandoned: if the task is still wanted, another worker takes it
+    except BaseException:
+        job.close()
+        raise
+    timer = threading.Timer(IDLE_SECONDS, _release, [run, job])
+    timer.daemon = True
+    with _idle_lock:
+        _idle.setdefault(run, []).append((job, timer))
+        timer.start()
+    return pickle.dumps(cells)
+
+
+def _release(run: str, only: Job | None = None) -> None:
+    """Close the idle jobs of a run, or one of them."""
+    with _idle_lock:
+        held = _idle.pop(run, [])
+        released = [entry for entry in held if only in (None, entry[0])]
+        if kept := [entry for entry in held if entry not in released]:
+            _idle[run] = kept
+    for job, timer in released:
+        timer.cancel()
+        job.close()

@@ -1,0 +1,109 @@
+"""Running batches on this machine's cores."""
+
+import numbers
+import os
+import queue
+import threading
+from collections import deque
+from collections.abc import Generator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import loky
+import psutil
+
+from idbench.errors import InputError
+from idbench.harness.executors.job import Job
+from idbench.harness.messages import Batch, Cell, Limits, RunSpec
+
+MOST_JOBS = 1024  # more than the cores of any one machine
+MEMORY_SHARE = 0.8  # of the machine's, for all workers together; the rest is for the system and the run itself
+LEAST_SHARE = 2 << 30  # bytes; many jobs rarely all need their share at once
+CONTAINER_MEMORY = Path("/sys/fs/cgroup/memory.max")
+
+
+@dataclass(frozen=True)
+class Machine:
+    """How this machine is shared out: `jobs` workers, each with these threads and bytes."""
+
+    jobs: int
+    threads: int
+    seconds: float
+    memory: float
+
+    @classmethod
+    def shared(cls, jobs: int | None, limits: Limits) -> "Machine":
+        """By default a job for each core. The jobs share the cores, within OMP_NUM_THREADS if that is set."""
+        cores = loky.cpu_count()  # heeds affinity and a container's quota
+        jobs = cores if jobs is None else jobs
+        if not isinstance(jobs, numbers.Integral) or not 1 <= int(jobs) <= MOST_JOBS:
+            raise InputError(f"The number of jobs must be a whole number from 1 to {MOST_JOBS:,}, not {jobs!r}.")
+        jobs, asked = int(jobs), os.environ.get("OMP_NUM_THREADS", "")
+        threads = max(1, min(cores // jobs, int(asked) if asked.isdecimal() else cores))
+        return cls(jobs, threads, limits.seconds, limits.memory or memory_share(total_memory(), jobs))
+
+    def describe(self) -> dict[str, object]:
+        return {"jobs": self.jobs, "threads": self.threads, "timeout": self.seconds, "memory": self.memory}
+
+    def execute(self, run_spec: RunSpec, batches: Sequence[Batch]) -> Generator[Cell, None, None]:
+        """Every cell, as it finishes. Closing the generator kills the workers."""
+        pending = deque(split(batches, self.jobs))
+        finished: queue.SimpleQueue[Cell | BaseException | None] = queue.SimpleQueue()
+        stop = threading.Event()
+
+        def work() -> None:
+            job = Job(run_spec, self.seconds, self.memory, self.threads, stop.is_set)
+            try:
+                while not stop.is_set() and (batch := _next(pending)):
+                    for cell in job.run(batch):
+                        finished.put(cell)
+            except BaseException as error:
+                finished.put(error)
+            finally:
+                job.close()
+                finished.put(None)
+
+        lanes = [threading.Thread(target=work, daemon=True) for _ in range(min(self.jobs, len(pending)))]
+        try:
+            for lane in lanes:
+                lane.start()
+            for _ in lanes:
+                while (item := finished.get()) is not None:
+                    if isinstance(item, BaseException):
+                        raise item
+                    yield item
+        finally:
+            stop.set()
+            for lane in filter(threading.Thread.is_alive, lanes):
+                lane.join()
+
+
+def split(batches: Sequence[Batch], lanes: int) -> list[Batch]:
+    """The batches, cut up if they are too few to keep every lane busy."""
+    parts = -(-lanes // max(1, len(batches)))
+    return [
+        batch._replace(methods=batch.methods[part::parts])
+        for batch in batches
+        for part in range(min(parts, len(batch.methods)))
+    ]
+
+
+def memory_share(total: int, jobs: int) -> int:
+    """The default limit on each of these jobs, in bytes."""
+    usable = int(MEMORY_SHARE * total)
+    return max(usable // jobs, min(usable, LEAST_SHARE))
+
+
+def total_memory() -> int:
+    """The bytes that this machine, or this container, has."""
+    total: int = psutil.virtual_memory().total
+    with suppress(OSError, ValueError):  # there is no such file, or it reads "max"
+        total = min(total, int(CONTAINER_MEMORY.read_text()))
+    return total
+
+
+def _next(pending: deque[Batch]) -> Batch | None:
+    with suppress(IndexError):
+        return pending.popleft()
+    return None
