@@ -1,0 +1,143 @@
+"""Recordings of neurons, and counts of the transcripts in single cells."""
+
+from typing import Literal
+
+import numpy as np
+import scipy
+
+import idbench
+from idbench.arrays import Floats
+from idbench_datasets.lifelike.simulation import Simulation, simulated
+
+ALTAN = idbench.Citation(
+    "Altan, E. and Solla, S. A. and Miller, L. E. and Perreault, E. J.",
+    "Estimating the dimensionality of the manifold underlying multi-electrode neural recordings",
+    "PLOS Computational Biology 17(11), e1008591",
+    2021,
+)
+BUZSAKI = idbench.Citation(
+    "Buzsáki, G. and Mizuseki, K.",
+    "The log-dynamic brain: how skewed distributions affect network operations",
+    "Nature Reviews Neuroscience 15, 264-278",
+    2014,
+)
+LAUSE = idbench.Citation(
+    "Lause, J. and Berens, P. and Kobak, D.",
+    "Analytic Pearson residuals for normalization of single-cell RNA-seq UMI data",
+    "Genome Biology 22, 258",
+    2021,
+)
+
+CALIBRATION = 512  # rows from which a scale is set, so that it does not depend on n
+BACKGROUND = 0.05  # the share of a neuron's spikes that are spontaneous
+ELECTRODES = 96  # of a Utah array
+# Standard deviations of the logarithms of a cell's total and of a gene's mean. 10x Genomics' sample of 1,107 blood
+# cells, which scanpy's tests use, has 0.58 and 2.2; the second is less here, as after dropping genes hardly ever seen.
+DEPTH_SPREAD, GENE_SPREAD = 0.55, 1.5
+DISPERSION = 10  # θ in variance = μ + μ²/θ. Lause et al. find about 100 with no biological variation at all
+FOLD_CHANGE = 0.8  # the root mean square, over genes, of the standard deviation of log expression
+
+
+@idbench.dataset(
+    truth="d",
+    family="counts",
+    ranges={"d": (1, 50), "neurons": (100, 100_000), "rate": (0.01, 1000)},
+    citations=[BUZSAKI],
+)
+@simulated
+def spikes(
+    n: int,
+    rng: np.random.Generator,
+    d: int = 3,
+    tuning: Literal["linear", "bell"] = "linear",
+    rate: float = 1,
+    neurons: int = 250,
+) -> Simulation:
+    """Poisson counts of neurons that are tuned to d signals, with `rate` spikes to a bin on average.
+
+    Linear tuning is rectified, as in motor cortex, and bell-shaped tuning is that of place cells. The neurons' mean
+    rates are log-normal.
+    """
+    preferred = (
+        rng.standard_normal((neurons, d)) / np.sqrt(d) if tuning == "linear" else rng.uniform(-1, 1, (neurons, d))
+    )
+    thresholds = rng.normal(-0.3, 0.3, neurons) * np.linalg.norm(preferred, axis=1)
+    width = 0.25 * np.sqrt(d)  # a field stays a like share of the distance between two places
+
+    def drive(signals: Floats) -> Floats:
+        if tuning == "linear":
+            return np.asarray(np.maximum(signals @ preferred.T - thresholds, 0))
+        return np.asarray(np.exp(-scipy.spatial.distance.cdist(signals, preferred, "sqeuclidean") / (2 * width**2)))
+
+    signals = (
+        rng.standard_normal((CALIBRATION + n, d)) if tuning == "linear" else rng.uniform(-1, 1, (CALIBRATION + n, d))
+    )
+    typical = drive(signals[:CALIBRATION]).mean(axis=0)
+    means = rng.lognormal(0, 0.6, neurons)
+    means *= rate / means.mean()
+
+    def rates(signals: Floats) -> Floats:
+        return np.asarray(means * (BACKGROUND + (1 - BACKGROUND) * drive(signals) / typical))
+
+    return Simulation(signals[CALIBRATION:], rates, lambda signals: rng.poisson(rates(signals)))
+
+
+@idbench.dataset(
+    truth="d", family="counts", ranges={"d": (1, 48), "alpha": (0, 32), "snr": (-10, 100)}, citations=[ALTAN]
+)
+@simulated
+def smoothed_spikes(n: int, rng: np.random.Generator, d: int = 6, alpha: float = 0, snr: float = 20) -> Simulation:
+    """Firing rates on 96 electrodes, after Altan et al.: d signals, smoothed in time and mixed, with Gaussian noise.
+
+    Each channel is scaled to run from 0 to 1 and bent by (exp(αx) − 1) / (exp(α) − 1), so that α = 0 is linear.
+    `snr` is each channel's ratio of signal to noise in decibels. The signals are gamma-distributed, where the paper
+    draws them from a recording.
+    """
+    signals = scipy.ndimage.gaussian_filter1d(rng.gamma(2, 1, (CALIBRATION + n, d)), 1, axis=0)
+    mixing = rng.standard_normal((d, ELECTRODES))
+    mixed = signals @ mixing
+    low, span = mixed.min(axis=0), np.ptp(mixed, axis=0)
+
+    def rates(signals: Floats) -> Floats:
+        scaled = (signals @ mixing - low) / span
+        return np.asarray(np.expm1(alpha * scaled) / np.expm1(alpha) if alpha else scaled)
+
+    spread = rates(signals).std(axis=0) * 10 ** (-snr / 20)
+    return Simulation(signals[CALIBRATION:], rates, lambda signals: rng.normal(rates(signals), spread))
+
+
+@idbench.dataset(
+    truth=lambda d, normalized: d + (not normalized),
+    family="counts",
+    ranges={"d": (1, 50), "genes": (100, 50_000), "depth": (50, 1_000_000)},
+    citations=[LAUSE],
+)
+@simulated
+def single_cells(
+    n: int, rng: np.random.Generator, d: int = 5, normalized: bool = True, depth: float = 400, genes: int = 1500
+) -> Simulation:
+    """Negative binomial counts of transcripts in cells whose expression follows d programs, mostly zeros.
+
+    `depth` is the median total of a cell. Each cell's own depth is one more free parameter of the raw counts, whose
+    dimension is d + 1. Normalized, the data is log(1 + 10,000 · count / total), the depth is divided out, and the
+    dimension is d.
+    """
+    baseline = rng.normal(0, GENE_SPREAD, genes)
+    programs = rng.laplace(0, FOLD_CHANGE / np.sqrt(2 * d), (d, genes))  # most genes take little part in a program
+
+    def shares(state: Floats) -> Floats:
+        return np.asarray(scipy.special.softmax(baseline + state[:, :d] @ programs, axis=1))
+
+    def means(state: Floats, log_depths: Floats) -> Floats:
+        return np.asarray(depth * np.exp(DEPTH_SPREAD * log_depths) * shares(state))
+
+    def expected(state: Floats) -> Floats:
+        return np.asarray(np.log1p(1e4 * shares(state)) if normalized else means(state, state[:, d:]))
+
+    def counted(state: Floats) -> Floats:
+        typical = means(state, rng.standard_normal((len(state), 1)) if normalized else state[:, d:])
+        counts = rng.poisson(typical * rng.gamma(DISPERSION, 1 / DISPERSION, typical.shape))
+        totals = np.maximum(counts.sum(axis=1, keepdims=True), 1)
+        return np.asarray(np.log1p(1e4 * counts / totals) if normalized else counts, float)
+
+    return Simulation(rng.standard_normal((n, d + (not normalized))), expected, counted)
