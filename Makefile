@@ -1,14 +1,29 @@
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+SCRIPTS := Scripts
+else
 PYTHON ?= python3
+SCRIPTS := bin
+endif
 VENV ?= .venv
-BIN := $(VENV)/bin
+BIN := $(VENV)/$(SCRIPTS)
+OLDEST ?= .venv-oldest
 
-.PHONY: demo test lint bench docs results
+.PHONY: demo test test-oldest lint bench docs results
 
 demo: $(VENV)/.installed
 	$(BIN)/idbench run quick
 
 test: $(VENV)/.installed-test
 	$(BIN)/pytest -n auto --dist worksteal
+
+# The lowest version of each library that pyproject.toml allows. The second install adds the test tools beside them.
+test-oldest:
+	$(PYTHON) -m venv --clear $(OLDEST)
+	$(OLDEST)/$(SCRIPTS)/python -m pip install --quiet uv
+	$(OLDEST)/$(SCRIPTS)/python -m uv pip install --quiet --resolution lowest-direct --editable '.[dask,hdf5]'
+	$(OLDEST)/$(SCRIPTS)/python -m uv pip install --quiet --editable '.[test]'
+	$(OLDEST)/$(SCRIPTS)/python -m pytest $(or $(ONLY),-n auto --dist worksteal)
 
 lint: $(VENV)/.installed-lint
 	$(BIN)/ruff check .

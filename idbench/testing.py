@@ -104,7 +104,7 @@ def _easy_sets(method: Method) -> None:
     for d in (1, 2, 3):
         answer = _answer(method, _cube(d))
         if abs(answer - d) > EASY_TOLERANCE * d:
-            raise ConformanceError(f"It gives {answer:.3g} on a flat {d}-cube in 5 columns. Check the formula.")
+            raise ConformanceError(f"It gives {answer:.3g} on a flat {d}-cube. Check the formula.")
 
 
 def _few_points(method: Method) -> None:

@@ -17,7 +17,7 @@ def delay_embedding(series: Floats, m: int, lag: int, memory: int) -> idbench.Sa
 
 
 def projected(truth: idbench.Truth, m: int | None) -> idbench.Truth:
-    """Too few delays cast a shadow of the attractor, which fills its columns."""
+    """Too few delays cast a shadow of the attractor, which fills the embedding space."""
     if m is not None and m <= truth.low:
-        return idbench.Truth.literature(m, m, "a projection of the attractor fills its m columns")
+        return idbench.Truth.literature(m, m, "a projection of the attractor fills its embedding dimension m")
     return truth

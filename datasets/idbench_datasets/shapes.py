@@ -76,14 +76,14 @@ def torus(n: int, rng: np.random.Generator, tube: float = 0.5) -> Floats:
 
 @idbench.dataset(truth="d", family="shape", ranges={"d": (1, 2000), "curvature": (0.01, 100)})
 def bent_cube(n: int, rng: np.random.Generator, d: int = 5, curvature: float = 1) -> Floats:
-    """A cube bent by d random sines into a linear span of 2d, so that counting columns does not give d.
+    """A cube bent by d random sines into a linear span of 2d, so that the rank of the points is not d.
 
     The cube [-1, 1]^d keeps its coordinates and gains the sines of d random directions, with random phases; the
-    whole is then turned at random. `curvature` is the standard deviation of each sine's argument, in radians.
+    whole is then rotated at random. `curvature` is the standard deviation of each sine's argument, in radians.
     """
-    directions, phases, turn = sphere(d, rng, d - 1), rng.uniform(0, 2 * np.pi, d), random_frame(2 * d, 2 * d, rng)
+    directions, phases, rotation = sphere(d, rng, d - 1), rng.uniform(0, 2 * np.pi, d), random_frame(2 * d, 2 * d, rng)
     cube = rng.uniform(-1, 1, (n, d))
-    return np.hstack([cube, np.sin(cube @ directions.T * (curvature * np.sqrt(3)) + phases)]) @ turn
+    return np.hstack([cube, np.sin(cube @ directions.T * (curvature * np.sqrt(3)) + phases)]) @ rotation
 
 
 def on_circle(angles: Floats) -> Floats:

@@ -34,20 +34,20 @@ def _standard(dimension: int) -> Callable[[Callable[[int, Generator], Floats]], 
 
 @_standard(10)
 def m1_sphere(n: int, rng: Generator) -> Floats:
-    """The 10-sphere in 11 columns."""
+    """The 10-sphere in ambient dimension 11."""
     return shapes.sphere(n, rng, 10)
 
 
 @_standard(3)
 def m2_affine(n: int, rng: Generator) -> Floats:
-    """An affine image of the 3-cube in 5 columns."""
+    """An affine image of the 3-cube in ambient dimension 5."""
     points: Floats = rng.uniform(0, 4, (n, 3)) @ AFFINE_MAP + AFFINE_SHIFT
     return points
 
 
 @_standard(4)
 def m3_nonlinear(n: int, rng: Generator) -> Floats:
-    """A concentrated figure of 4 dimensions in 6 columns, easily taken for one of 3."""
+    """A concentrated figure of 4 dimensions in ambient dimension 6, easily taken for one of 3."""
     a, b, c, e = rng.random((n, 4)).T
     waves = [b**2 * np.cos(2 * np.pi * a), c**2 * np.sin(2 * np.pi * a)]
     quadrics = [b + c + (b - e) ** 2, b - 2 * c + (a - e) ** 2, -b - 2 * c + (c - e) ** 2, a**2 - b**2 + c**2 - e**2]
@@ -56,7 +56,7 @@ def m3_nonlinear(n: int, rng: Generator) -> Floats:
 
 @_standard(4)
 def m4_nonlinear(n: int, rng: Generator) -> Floats:
-    """A ring of 4 discs, each with the next one's angle as its radius, in 8 columns."""
+    """A ring of 4 discs, each with the next one's angle as its radius, in ambient dimension 8."""
     return _linked_discs(n, rng, 4)
 
 
@@ -76,7 +76,7 @@ def m5b_helicoid(n: int, rng: Generator) -> Floats:
 
 @_standard(6)
 def m6_nonlinear(n: int, rng: Generator) -> Floats:
-    """A ring of 6 linked discs, written three times over in 36 columns."""
+    """A ring of 6 linked discs, written three times over in ambient dimension 36."""
     return np.tile(_linked_discs(n, rng, 6), 3)
 
 
@@ -88,7 +88,7 @@ def m7_roll(n: int, rng: Generator) -> Floats:
 
 @_standard(12)
 def m8_nonlinear(n: int, rng: Generator) -> Floats:
-    """A ring of 12 linked discs, written three times over in 72 columns."""
+    """A ring of 12 linked discs, written three times over in ambient dimension 72."""
     return np.tile(_linked_discs(n, rng, 12), 3)
 
 
@@ -144,45 +144,45 @@ def m13a_scurve(n: int, rng: Generator) -> Floats:
 
 @_standard(1)
 def m13b_spiral(n: int, rng: Generator) -> Floats:
-    """A tight coil of five turns, padded with zeros to 13 columns."""
+    """A tight coil of five turns, padded with zeros to ambient dimension 13."""
     t = rng.uniform(0, 10 * np.pi, n)
     return np.column_stack([100 * shapes.on_circle(t), t, np.zeros((n, 10))])
 
 
 @_standard(10)
 def mbeta(n: int, rng: Generator) -> Floats:
-    """Ten Beta(10, 0.5) variables, bent and written twice over in 40 columns."""
+    """Ten Beta(10, 0.5) variables, bent and written twice over in ambient dimension 40."""
     b = rng.beta(10, 0.5, (n, 10))
     return np.tile(np.hstack([b * np.sin(np.cos(2 * np.pi * b)), b * np.cos(np.sin(2 * np.pi * b))]), 2)
 
 
 @_standard(18)
 def mn1_nonlinear(n: int, rng: Generator) -> Floats:
-    """The 18-cube bent by tangents and arctangents, written twice over in 72 columns."""
+    """The 18-cube bent by tangents and arctangents, written twice over in ambient dimension 72."""
     return _tangents(n, rng, 18)
 
 
 @_standard(24)
 def mn2_nonlinear(n: int, rng: Generator) -> Floats:
-    """The 24-cube bent by tangents and arctangents, written twice over in 96 columns."""
+    """The 24-cube bent by tangents and arctangents, written twice over in ambient dimension 96."""
     return _tangents(n, rng, 24)
 
 
 @_standard(3)
 def mp1_paraboloid(n: int, rng: Generator) -> Floats:
-    """A paraboloid of 3 dimensions with its sines and squares, in 12 columns."""
+    """A paraboloid of 3 dimensions with its sines and squares, in ambient dimension 12."""
     return _paraboloid(n, rng, 3)
 
 
 @_standard(6)
 def mp2_paraboloid(n: int, rng: Generator) -> Floats:
-    """A paraboloid of 6 dimensions with its sines and squares, in 21 columns."""
+    """A paraboloid of 6 dimensions with its sines and squares, in ambient dimension 21."""
     return _paraboloid(n, rng, 6)
 
 
 @_standard(9)
 def mp3_paraboloid(n: int, rng: Generator) -> Floats:
-    """A paraboloid of 9 dimensions with its sines and squares, in 30 columns."""
+    """A paraboloid of 9 dimensions with its sines and squares, in ambient dimension 30."""
     return _paraboloid(n, rng, 9)
 
 

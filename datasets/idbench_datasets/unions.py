@@ -44,7 +44,7 @@ def line_disc_ball(n: int, rng: np.random.Generator) -> Sample:
 
 @idbench.dataset(truth=lambda low, high, step: _spanning(_ladder(low, high, step)), family="union", ranges=PIECES)
 def separate_spheres(n: int, rng: np.random.Generator, low: int = 2, high: int = 8, step: int = 3) -> Sample:
-    """Unit spheres of the dimensions from `low` to `high`, well apart, each turned at random."""
+    """Unit spheres of the dimensions from `low` to `high`, well apart, each rotated at random."""
     dimensions = _ladder(low, high, step)
     pieces = [
         embedded(shapes.sphere(size, rng, d), high + 2, rng)

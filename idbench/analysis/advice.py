@@ -6,6 +6,7 @@ import math
 import numpy as np
 
 from idbench.geometry import limits
+from idbench.geometry.cautions import cautions_about
 from idbench.geometry.cloud import PointCloud
 from idbench.interface.estimators import Estimate
 
@@ -43,7 +44,12 @@ def bottleneck(estimate: Estimate, ambient: int | None) -> list[str]:
     return [f"For an autoencoder, try a bottleneck of {least}. A closed or knotted set may need up to {most}."]
 
 
-def change_with_scale(cloud: PointCloud) -> list[str]:
+def about_cloud(cloud: PointCloud, verbose: bool = False) -> list[str]:
+    """What would mislead any method on these points. `verbose` also says so when the dimension is steady in scale."""
+    return [*cautions_about(cloud), *_change_with_scale(cloud, verbose)]
+
+
+def _change_with_scale(cloud: PointCloud, verbose: bool) -> list[str]:
     """Whether near and far neighbors show the same dimension, read from a few hundred points."""
     orders = [order for order in ORDERS if order <= min(LARGEST_SHARE * cloud.n, cloud.most_neighbors)]
     if len(orders) < 3:
@@ -55,17 +61,17 @@ def change_with_scale(cloud: PointCloud) -> list[str]:
     if min(observed for _, observed in growth) < 1e-9:
         return []
     dimensions = [expected / observed for expected, observed in growth]
-    reading = (
+    found = (
         f"distances give {dimensions[0]:.1f} among the nearest {orders[1]} neighbors"
         f" and {dimensions[-1]:.1f} among the nearest {orders[-1]}"
     )
     if dimensions[0] > CHANGE * dimensions[-1]:
-        return [f"The dimension falls with scale: {reading}. Noise, a lattice or a thin direction does that."]
+        return [f"The dimension falls with scale: {found}. Noise, a lattice or a thin direction does that."]
     if dimensions[-1] > CHANGE * dimensions[0]:
-        return [f"The dimension rises with scale: {reading}. Clusters, near-duplicates or tight folds do that."]
+        return [f"The dimension rises with scale: {found}. Clusters, near-duplicates or tight folds do that."]
     if max(dimensions) > CHANGE * min(dimensions):
         return [f"The dimension wavers with scale, from {min(dimensions):.1f} to {max(dimensions):.1f}."]
-    return [f"The dimension changes little with scale: {reading}."]
+    return [f"The dimension changes little with scale: {found}."] if verbose else []
 
 
 def _count(exponent: float) -> str:

@@ -77,23 +77,23 @@ def judged(blank: Attractor, found: dict[int, Estimate], memory: int, fixed: boo
     verdict: Verdict = "finite"
     if blank.n < needed:
         verdict, dimension = "too short", dimension if fixed else None
-        reading = f"The series is too short for a firm answer: it has {blank.n:,} values, and needs {needed:,} or more."
+        summary = f"The series is too short for a firm answer: it has {blank.n:,} values, and needs {needed:,} or more."
         if blank.n >= FEWEST_VALUES and blank.n < FEWEST_MEMORIES * memory:
-            reading += f" It stays correlated for {memory:,} steps, as under a trend."
+            summary += f" It stays correlated for {memory:,} steps, as under a trend."
     elif fixed:
-        reading = f"S was measured in an embedding of {span[0]} alone, so it is not known to level off."
+        summary = f"S was measured in an embedding of {span[0]} alone, so it is not known to level off."
     elif dimension is None or dimension > limits.dimension_limit(usable):
         verdict, dimension = "no finite dimension", None
-        reading = (
+        summary = (
             f"There is no finite dimension: S does not level off, and is {values[-1]:.1f} in an embedding of"
             f" {embeddings[-1]}. This is noise, or dynamics of more dimensions than {usable:,} values can show."
         )
     else:
-        reading = (
+        summary = (
             f"S levels off{'' if level else ' only roughly'}, between {values[plateau].min():.2f} and"
             f" {values[plateau].max():.2f}, in embeddings of {span[0]} to {span[-1]}."
         )
-    notes = [*blank.notes, reading, *([] if dimension is None else advice.against_limit(dimension, usable))]
+    notes = [*blank.notes, summary, *([] if dimension is None else advice.against_limit(dimension, usable))]
     if blank.n > usable:
         notes.append(f"Of the {blank.n:,} states, at most {usable:,} evenly spaced ones were used.")
     if blank.p_value is not None:

@@ -10,12 +10,14 @@ from idbench.analysis.preparation import Preparation
 from idbench.arrays import Floats, Integers
 from idbench.errors import EstimationError, InputError
 from idbench.files import Points
-from idbench.geometry.cautions import cautions_about
 from idbench.geometry.cloud import PointCloud
+from idbench.interface import specs
 from idbench.interface.estimators import Estimate, Method
 from idbench.interface.samples import Sample
+from idbench.registry import Registry
 
 MOST_CLASSES = 10_000  # more are identifiers or measurements, and no classes
+GROUP_SECONDS = 60.0  # for each member of `all` or of a family; someone is waiting
 UNLABELLED = "(none)"
 
 
@@ -53,6 +55,15 @@ class Comparison:
         return [*advice.against_limit(result.dimension, self.cloud.n), *advice.bottleneck(result, ambient)]
 
 
+def methods_of(registry: Registry, asked: Sequence[str], seconds: float | None) -> tuple[list[Method], float | None]:
+    """The distinct methods that specs stand for, and the time limit on each. Members of a group always get one."""
+    if seconds is not None and not seconds > 0:
+        raise InputError(f"The time limit must be a positive number of seconds, not {seconds}.")
+    methods = {method.key: method for spec in asked for method in registry.methods(spec)}
+    has_group = any(specs.parse(spec)[0] not in registry.estimators for spec in asked)
+    return list(methods.values()), seconds or (GROUP_SECONDS if has_group else None)
+
+
 def compare(
     points: Points, methods: Sequence[Method], preparation: Preparation, seed: int = 0, seconds: float | None = None
 ) -> Iterator[Comparison]:
@@ -69,7 +80,7 @@ def compare(
             answers = [_answer(method, cloud, seed) for method in methods]
         else:
             answers = _answers_within(seconds, methods, cloud, seed)
-        notes += [*cautions_about(cloud), *advice.change_with_scale(cloud)]
+        notes += advice.about_cloud(cloud, verbose=True)
         yield Comparison(label, rows, cloud, answers, notes)
 
 
@@ -104,9 +115,10 @@ def _answers_within(seconds: float, methods: Sequence[Method], cloud: PointCloud
     matrix = cloud.points[rows] if cloud.has_points else cloud.distance_matrix()[np.ix_(rows, rows)]
     sample = Sample(matrix, is_distances=not cloud.has_points, theiler=cloud.theiler)
     outcomes = try_methods(methods, sample, seed, Limits(seconds))
-    known = {*cloud.notes, *cautions_about(cloud)}
     return [
-        Answer(method, replace(outcome.result, notes=[note for note in outcome.result.notes if note not in known]))
+        Answer(
+            method, replace(outcome.result, notes=[note for note in outcome.result.notes if note not in cloud.notes])
+        )
         if outcome.result
         else Answer(method, None, outcome.message)
         for method, outcome in zip(methods, outcomes, strict=True)

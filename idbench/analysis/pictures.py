@@ -83,7 +83,7 @@ def _mode(levels: Floats) -> Mode:
     light = levels > 0.5
     rim_is_light = np.concatenate([light[0], light[-1], light[:, 0], light[:, -1]]).mean() > 0.5
     rim_shade = light if rim_is_light else ~light
-    # The rim is background, unless the figure was cropped to its outline, as a carpet can be. Then the rim's shade
+    # The rim is background, unless the figure was cropped to its edges, as a carpet can be. Then the rim's shade
     # is spread finely over the picture, and only the other has empty areas.
     cropped = rim_shade.mean() > 0.3 and not _has_plain_patch(rim_shade) and _has_plain_patch(~rim_shade)
     return "dark" if rim_is_light != cropped else "light"

@@ -1,7 +1,7 @@
 """From a user's matrix to the cloud that estimators are given."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from idbench.analysis.trajectories import trajectory_window
 from idbench.arrays import Floats
 from idbench.errors import InputError, unknown
+from idbench.files import interpret
 from idbench.geometry import checks
 from idbench.geometry.cloud import PointCloud
 
@@ -17,11 +18,11 @@ Metric = Literal["euclidean", "cosine"]
 
 @dataclass(frozen=True)
 class Preparation:
-    """How to treat the data. Without a `theiler` window, one is applied if the rows look like a trajectory."""
+    """How to treat the data. `distances` and the `theiler` window are told from the data where they are None."""
 
     standardize: bool = False
     metric: Metric = "euclidean"
-    distances: bool = False
+    distances: bool | None = None
     theiler: int | None = None
 
     def __post_init__(self) -> None:
@@ -29,6 +30,12 @@ class Preparation:
             raise unknown("metric", str(self.metric), ["euclidean", "cosine"])
         if self.distances and (self.standardize or self.metric != "euclidean"):
             raise InputError("A matrix of distances cannot be standardized or given another metric.")
+
+    def fitted_to(self, matrix: Floats, is_transposed: bool = False) -> tuple["Preparation", list[str]]:
+        """With `distances` settled for this matrix, and notes on that."""
+        needs_points = self.standardize or self.metric != "euclidean"
+        distances, notes = interpret(matrix, False if needs_points else self.distances, is_transposed)
+        return replace(self, distances=distances), notes
 
     def cloud(self, data: Any) -> tuple[PointCloud, list[str]]:
         """The cloud of an array, and notes on how it was made."""

@@ -64,7 +64,7 @@ def scales(
     if by not in WAYS:
         raise unknown("way to change the scale", str(by), WAYS)
     method = installed().method(estimator, **settings)
-    cloud, reading, _ = prepared(points, Preparation())
+    cloud, made, _ = prepared(points, Preparation())
     # From the highest order down, one neighbor search serves every order.
     steps = _decimated(cloud, method, seed) if by == "decimation" else reversed(list(_widened(cloud, method)))
     rows, refusals = [], []
@@ -78,7 +78,7 @@ def scales(
     rows.sort(key=lambda row: (-row[0], row[1]))
     skipped = [f"{method.label} had no answer at {len(refusals)} of the scales. {refusals[0]}"] if refusals else []
     n, order, radius, dimension, lows, highs = map(np.array, zip(*rows, strict=True))
-    notes = (*reading, *skipped, *cautions_about(cloud))
+    notes = (*made, *skipped, *cautions_about(cloud))
     return Scales(method.label, by, n, order, radius, dimension, lows, highs, notes)
 
 

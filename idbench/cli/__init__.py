@@ -1,5 +1,6 @@
 """The `idbench` command. A command's module imports numerical code only when the command runs."""
 
+import io
 import sys
 import warnings
 
@@ -47,6 +48,9 @@ def _options() -> None:
 def main() -> None:
     """Run the command line. Bad input gives one message and exit status 2."""
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Windows redirects in a code page that has no Greek or subscripts
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     try:
         app(prog_name="idbench")
     except (InputError, EstimationError, OSError) as error:

@@ -3,7 +3,6 @@
 import json
 import sys
 from contextlib import redirect_stdout
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,12 +12,10 @@ from idbench.cli import outputs
 from idbench.cli.run import Plugins
 from idbench.errors import EstimationError, InputError
 
-GROUP_SECONDS = 60.0  # for each member of `all` or of a family; someone is waiting
-
 
 def estimate(
     file: Annotated[
-        Path, typer.Argument(help="CSV or other text, XLSX, Parquet, NPY, NPZ, MAT or HDF5. With -, standard input.")
+        Path, typer.Argument(help="CSV or other text, XLSX, XLS, ODS, Parquet, NPY, NPZ, MAT or HDF5; - for stdin.")
     ],
     estimators: Annotated[
         list[str] | None,
@@ -30,7 +27,7 @@ def estimate(
     transpose: Annotated[bool, typer.Option("--transpose", help="The points are the columns.")] = False,
     standardize: Annotated[bool, typer.Option("--standardize", help="Give each column variance 1.")] = False,
     metric: Annotated[str, typer.Option(metavar="euclidean|cosine", help="How to compare rows.")] = "euclidean",
-    distances: Annotated[bool, typer.Option("--distances", help="The file is a matrix of distances.")] = False,
+    distances: Annotated[bool | None, typer.Option(help="Whether the file is a matrix of distances.")] = None,
     theiler: Annotated[
         int | None,
         typer.Option(metavar="ROWS", help="Rows this close are never neighbors.", show_default="for a trajectory"),
@@ -50,32 +47,23 @@ def estimate(
     """The intrinsic dimension of the points in a file, one to a row."""
     outputs.check_target(plot, file, outputs.PLOT_FORMATS)
     outputs.check_target(pointwise, file, (".csv", ".npy"))
-    if timeout is not None and not timeout > 0:
-        raise InputError(f"The time limit must be a positive number of seconds, not {timeout}.")
 
     from idbench import files
-    from idbench.analysis.comparison import compare
+    from idbench.analysis.comparison import compare, methods_of
     from idbench.analysis.preparation import Preparation
     from idbench.cli import answers
-    from idbench.interface import specs
     from idbench.registry import Registry
 
     chosen_metric: Any = metric  # checked by the library
     preparation = Preparation(standardize, chosen_metric, distances, theiler)
     with redirect_stdout(sys.stderr):  # a plugin may print
-        registry, asked = Registry(plugins or ()), estimators or ["auto"]
-        methods = list({method.key: method for spec in asked for method in registry.methods(spec)}.values())
-        if timeout is None and any(specs.parse(spec)[0] not in registry.estimators for spec in asked):
-            timeout = GROUP_SECONDS
+        registry = Registry(plugins or ())
+        methods, timeout = methods_of(registry, estimators or ["auto"], timeout)
         points = files.read_points(
             file, key, columns=columns or (), drop=drop or (), by=by, transpose=transpose, distances=distances
         )
-        notes = list(points.notes)
-        if preparation == Preparation(theiler=theiler) and files.looks_like_distances(points.matrix):
-            preparation = replace(preparation, distances=True)
-            notes.append("The table is symmetric with zeros on its diagonal, so it was read as distances.")
-        elif points.matrix.shape[1] > len(points.matrix) and not (transpose or distances):
-            notes.append("There are more columns than rows. If the points are the columns, add --transpose.")
+        preparation, guesses = preparation.fitted_to(points.matrix, points.is_transposed)
+        notes = [*points.notes, *guesses]
         try:
             comparisons = list(compare(points, methods, preparation, seed, timeout))
         except InputError:
@@ -90,6 +78,6 @@ def estimate(
     if as_json:
         typer.echo(json.dumps(answers.as_records(comparisons, notes), indent=2))
     else:
-        answers.show(comparisons, points, preparation.distances, notes)
+        answers.show(comparisons, points, bool(preparation.distances), notes)
     if plot:
         outputs.save_plot(answers.panels(comparisons, seed), plot)

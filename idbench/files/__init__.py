@@ -1,13 +1,14 @@
 """Reading users' data, as they saved it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from idbench.files.formats import read_table
-from idbench.files.selection import Points, looks_like_distances, select, transposed
+from idbench.files.selection import Points, interpret, select, transposed
 from idbench.files.table import Table
 
-__all__ = ["Points", "Table", "looks_like_distances", "read_points", "read_table", "select"]
+__all__ = ["Points", "Table", "interpret", "read_points", "read_table", "select"]
 
 
 def read_points(
@@ -18,8 +19,8 @@ def read_points(
     drop: Sequence[str] = (),
     by: str | None = None,
     transpose: bool = False,
-    distances: bool = False,
+    distances: bool | None = None,
 ) -> Points:
     """The measurements in a file, one point to a row. `key` names an array or a sheet, and `-` is standard input."""
-    table = read_table(path, key, by)
-    return select(transposed(table) if transpose else table, columns=columns, drop=drop, by=by, distances=distances)
+    table = transposed(read_table(path, key, by)) if transpose else read_table(path, key, by)
+    return replace(select(table, columns=columns, drop=drop, by=by, distances=bool(distances)), is_transposed=transpose)

@@ -10,11 +10,11 @@ import numpy as np
 
 from idbench.errors import InputError, unknown
 from idbench.files import objects, sizes
+from idbench.files.columns import LISTED
 from idbench.files.table import Table
 
 Shape = tuple[int, ...]
 MATLAB_NUMBERS = ("double", "single", "int", "uint", "logical", "sparse")
-LISTED = 8  # names of arrays in a message
 
 
 def read_npy(stream: BinaryIO) -> Table:

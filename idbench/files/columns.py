@@ -11,7 +11,7 @@ from idbench.files import cells
 from idbench.files.table import Table
 
 FEWEST_FILLED = 0.05  # of the rows; a column with fewer numbers is a remark in the margin
-LISTED = 8  # names of columns in a note
+LISTED = 8  # names of columns or arrays in a message
 CLASS = re.compile(r"labels?|class|target|cluster", re.IGNORECASE)
 DATE = re.compile(r"\d{1,4}[-/. ]\w{1,9}[-/. ]\d{1,4}\b|\d\d?:\d\d|[A-Za-z]{3,9} \d\d?,? \d{4}")
 

@@ -15,14 +15,10 @@ from idbench.files.table import Table
 
 CHUNK = 1 << 24  # bytes read between two checks of the size
 PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")
+PICKLES = (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
+WORKBOOK_MEMBERS = {"xl/workbook.xml", "content.xml"}  # of XLSX and of ODS
 REFUSED = {
-    (
-        b"\x80\x02",
-        b"\x80\x03",
-        b"\x80\x04",
-        b"\x80\x05",
-    ): "It is a pickle, which could run code. Save it as NPY or CSV.",
-    (b"\xd0\xcf\x11\xe0",): "It is an old XLS workbook, or one with a password. Save it as XLSX or CSV.",
+    PICKLES: "It is a pickle, which could run code. Save it as NPY or CSV.",
     (b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"\x1f\x8b"): "It is compressed, and not just by gzip. Unpack it.",
     PICTURES: "It is a picture. `idbench image` measures those.",
 }
@@ -43,7 +39,9 @@ def opened(path: str | Path) -> Iterator[BinaryIO]:
         raise InputError(f"There is no file {name}.") from error
     except InputError as error:
         raise InputError(f"Cannot use {name}. {error}") from error
-    except Exception as error:  # each format's library has errors of its own for a damaged file
+    except (KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # each library has its own errors for a damaged file; Rust's are no Exception
         reason = getattr(error, "strerror", None) or f"{type(error).__name__}: {error}"
         raise InputError(f"Cannot read {name}: {reason:.300}") from error
 
@@ -74,6 +72,10 @@ def read_stream(stream: BinaryIO, key: str | None, by: str | None = None) -> Tab
         return archives.read_mat(stream, key, by)  # version 4 has no mark, but begins with five small integers
     if start.startswith((b"PK\3\4", b"PK\5\6")):
         return _read_zip(stream, size, key, by)
+    if start.startswith(b"\xd0\xcf\x11\xe0"):  # XLS
+        from idbench.files import workbooks
+
+        return workbooks.read_workbook(stream, key)
     if key is not None:
         raise InputError(f"It holds a single table, so there is no {key!r} for --key to choose. Try --columns.")
     if start.startswith(b"\x93NUMPY"):
@@ -90,8 +92,8 @@ def _read_zip(stream: BinaryIO, size: int, key: str | None, by: str | None) -> T
     archive = zipfile.ZipFile(stream)
     if any(name.endswith(".npy") for name in archive.namelist()):
         return archives.read_npz(archive, key, by)
-    if "xl/workbook.xml" not in archive.namelist():
-        raise InputError("It is a zip archive, but neither NPZ nor XLSX. Unpack it, or save the data as NPY or CSV.")
+    if WORKBOOK_MEMBERS.isdisjoint(archive.namelist()):
+        raise InputError("It is a zip archive, but not NPZ, XLSX or ODS. Unpack it, or save the data as NPY or CSV.")
     from idbench.files import workbooks
 
     sizes.require_text(sum(member.file_size for member in archive.infolist()), size)

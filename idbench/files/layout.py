@@ -9,6 +9,7 @@ from idbench.errors import InputError
 from idbench.files import cells
 
 Row = list[str]
+HEAD_ROWS = 300  # the header is looked for in so many
 SETTLED = 5  # so many rows of numbers are the body, and no export's details
 FAR = 10  # times a column's range
 PLAIN_RUN = 4  # above whole numbers, a first row 0, 1, 2, ... must be this long to be names rather than chance

@@ -26,6 +26,7 @@ class Points:
     notes: list[str]
     kept: Booleans
     classes: Cells | None = None
+    is_transposed: bool = False
 
 
 def select(
@@ -77,6 +78,15 @@ def select(
     if not kept.all():
         matrix, classes = matrix[kept], None if classes is None else classes[kept]
     return Points(matrix, [table.name(place) for place in places], notes + remarks, kept, classes)
+
+
+def interpret(matrix: Floats, distances: bool | None, is_transposed: bool = False) -> tuple[bool, list[str]]:
+    """Whether a matrix holds distances, which is guessed if `distances` is None, and a note on any doubt."""
+    if distances is None and looks_like_distances(matrix):
+        return True, ["The table is symmetric with zeros on its diagonal, so it was read as a matrix of distances."]
+    if matrix.shape[1] > len(matrix) and not (distances or is_transposed):
+        return False, ["There are more columns than rows. If the points are the columns, transpose them (--transpose)."]
+    return bool(distances), []
 
 
 def looks_like_distances(matrix: Floats) -> bool:

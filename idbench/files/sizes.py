@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from pathlib import Path
 
+from idbench import machine
 from idbench.errors import InputError
 
 MOST_VALUES = 4_000_000_000  # ImageNet's 1.3 million embeddings of 2,048 values are two thirds of this
@@ -11,18 +11,13 @@ MOST_TABLE_COLUMNS = 200_000  # ten times the genes of a genome; arrays may be w
 BYTES_PER_VALUE = 32  # as float64: what was read, the columns chosen, the cloud, and the search's own copies
 ALWAYS_FITS = 1 << 26  # bytes; below this the machine is not asked
 MOST_EXPANSION = 250  # tables of numbers shrink 2 to 50 times, and nothing but repetition shrinks this much
-CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
 def require_memory(needed: float, what: str) -> None:
     """Refuse work that would take more bytes than the machine has free."""
     if needed <= ALWAYS_FITS:
         return
-    import psutil
-
-    free = psutil.virtual_memory().available
-    if CONTAINER_LIMIT.exists() and (limit := CONTAINER_LIMIT.read_text().strip()).isdecimal():
-        free = min(free, int(limit))
+    free = machine.memory(free=True)
     if needed > free:
         raise InputError(
             f"{what} would take about {needed / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB are free."

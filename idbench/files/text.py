@@ -11,13 +11,13 @@ import pyarrow.csv
 
 from idbench.errors import InputError
 from idbench.files import arrow, cells, sizes
-from idbench.files.layout import Row, find_layout
+from idbench.files.layout import HEAD_ROWS, Row, find_layout
 from idbench.files.separators import SEPARATORS, find_separator, split_rows
 from idbench.files.table import Table
 
 # Only encodings that keep digits in place: a page of numbers can pass for EBCDIC or for Chinese without a mark.
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1250", "cp1251", "latin_1"]
-HEAD_LINES, HEAD_BYTES, FEWEST_HEAD_LINES = 300, 1 << 15, 8  # the layout is read from this much
+HEAD_BYTES, FEWEST_HEAD_LINES = 1 << 15, 8  # the layout is read from this much
 LINES_PER_BLOCK = 1000  # Arrow pays for each column of each block, so wide tables get large blocks
 BLANK = rb"[ \t,;|]*+"
 COMMENT = rb" *+(?:(?:[#%]|//)(?:[ \t#%][^\n]*)?|```[^\n]*)"  # a line such as #tag,1,2 is left to be judged as a row
@@ -28,16 +28,16 @@ def read_text(content: bytes) -> Table:
     """The table in a file of delimited text."""
     decoded = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0).best()
     if decoded is None or "\0" in str(decoded)[:8]:
-        raise InputError("It is not NPY, NPZ, MAT, HDF5, Parquet or XLSX, nor text in an encoding that can be told.")
+        raise InputError("It is not NPY, NPZ, MAT, HDF5, Parquet or a workbook, nor text in a known encoding.")
     return parse(content if decoded.encoding == "utf_8" and not decoded.bom else str(decoded).encode())
 
 
-def parse(text: bytes, separator: str | None = None) -> Table:
-    """The table in UTF-8 text. The separator is by default the one that reveals the most numbers."""
+def parse(text: bytes) -> Table:
+    """The table in UTF-8 text. The separator is the one that reveals the most numbers."""
     if b"\r" in text:
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     text, remark = _without_comments(text)
-    separator = separator or find_separator(_head(text))
+    separator = find_separator(_head(text))
     if separator == " ":
         text = _single_spaced(text)
     lines = _head(text)
@@ -77,7 +77,7 @@ def parse(text: bytes, separator: str | None = None) -> Table:
 
 def _head(text: bytes) -> list[str]:
     stream, lines = io.BytesIO(text), list[str]()
-    while (stream.tell() < HEAD_BYTES or len(lines) < FEWEST_HEAD_LINES) and len(lines) < HEAD_LINES:
+    while (stream.tell() < HEAD_BYTES or len(lines) < FEWEST_HEAD_LINES) and len(lines) < HEAD_ROWS:
         if not (line := stream.readline()):
             break
         sizes.require_table(1, max(line.count(mark.encode()) for mark in SEPARATORS) or len(line.split()))

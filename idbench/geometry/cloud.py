@@ -84,7 +84,7 @@ class PointCloud:
 
     @property
     def ambient(self) -> int:
-        """The number of columns."""
+        """The ambient dimension: the number of coordinates."""
         return int(self.points.shape[1])
 
     @property

@@ -3,8 +3,11 @@
 import importlib
 import math
 import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import scipy
@@ -24,13 +27,29 @@ WORTH_LOADING = 4e8  # pairs times columns that the plain search does while the 
 
 def warm_up() -> None:
     """Load the compiled search. It serves inputs of every size from then on."""
-    importlib.import_module(COMPILED)
+    with _falling_back():
+        importlib.import_module(COMPILED)
+
+
+@contextmanager
+def _falling_back() -> Iterator[None]:
+    """The kernels use private options of numba and compile on first call, so any call may fail, with any error."""
+    try:
+        yield
+    except MemoryError:
+        raise
+    except Exception as error:
+        if not Search.fallback:
+            cause = f"{type(error).__name__}: {' '.join(str(error).split()):.200}"
+            Search.fallback = f"The compiled search failed ({cause}). The plain one gives the same answers, slowly."
+            warnings.warn(Search.fallback, RuntimeWarning, stacklevel=1)
 
 
 class Search:
     """The questions of a PointCloud, on its points or its matrix of distances. `times` are the input rows."""
 
     _plain_work = 0.0  # of this whole process
+    fallback = ""  # why this process has given up the compiled search
 
     def __init__(self, matrix: Floats, times: Integers, theiler: int, has_points: bool) -> None:
         self._given, self._times, self._has_points = matrix, times, has_points
@@ -45,7 +64,7 @@ class Search:
         return self._later + np.searchsorted(times, times - self._theiler)
 
     def neighbors(self, k: int, queries: Integers | None) -> tuple[Floats, Integers]:
-        distances, indices = self._engine(queries).neighbors(k, queries)
+        distances, indices = self._ask("neighbors", queries, k, queries)
         return distances if self._unit == 1 else distances * self._unit, indices
 
     def share_of_cost(self, k: int, held: int) -> float:
@@ -54,10 +73,10 @@ class Search:
         return (screening + k) / (screening + held)
 
     def pair_counts(self, radii: Floats) -> Integers:
-        return self._engine(None).pair_counts(radii / self._unit)
+        return np.asarray(self._ask("pair_counts", None, radii / self._unit))
 
     def point_counts(self, radii: Floats, queries: Integers | None) -> Integers:
-        return self._engine(queries).point_counts(radii / self._unit, queries)
+        return np.asarray(self._ask("point_counts", queries, radii / self._unit, queries))
 
     def smallest_distances(self, count: int) -> Floats:
         """Gathers all pairs below a radius that the sampled pairs suggest, and a wider one if that falls short."""
@@ -66,11 +85,11 @@ class Search:
         rank = int(expected + 3 * math.sqrt(expected) + 2)
         while True:
             radius = float(sampled[rank]) * (1 + 1e-12) if rank < len(sampled) else math.inf
-            below, within = self._engine(None).distances_below(radius, min(pairs, rank * pairs // len(sampled)))
+            below, within = self._ask("distances_below", None, radius, min(pairs, rank * pairs // len(sampled)))
             if within >= count:
                 break
             rank *= 3
-        return np.append(np.sort(below)[:count], np.full(max(0, count - len(below)), radius)) * self._unit
+        return np.asarray(np.r_[np.sort(below)[:count], np.full(max(0, count - len(below)), radius)] * self._unit)
 
     def sampled_distances(self) -> Floats:
         return self._sampled * self._unit
@@ -124,11 +143,12 @@ class Search:
 
         return Tree(self._matrix, np.array(self._times), self._theiler)
 
-    def _engine(self, queries: Integers | None) -> "PlainSearch | Tree":
-        """The plain search until it has cost this process as much as loading the compiled one would."""
+    def _ask(self, question: str, queries: Integers | None, *arguments: object) -> Any:
+        """The plain search answers until it has cost this process as much as loading the compiled one would."""
         n, columns = self._matrix.shape
-        if self._has_points:
+        if self._has_points and not Search.fallback:
             Search._plain_work += n * (n if queries is None else len(queries)) * (columns + OVERHEAD_COLUMNS)
             if Search._plain_work > WORTH_LOADING or COMPILED in sys.modules:
-                return self._tree
-        return PlainSearch(self._matrix, self._times, self._theiler, self._has_points)
+                with _falling_back():
+                    return getattr(self._tree, question)(*arguments)
+        return getattr(PlainSearch(self._matrix, self._times, self._theiler, self._has_points), question)(*arguments)

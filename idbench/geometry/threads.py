@@ -14,6 +14,8 @@ from typing import Any, TypeVar
 
 import threadpoolctl
 
+from idbench import machine
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -50,7 +52,7 @@ def count() -> int:
     """The threads that this process may use: as many as BLAS, so OMP_NUM_THREADS and threadpoolctl govern both."""
     with _shared().guard:
         given = [_shared().held.get(library.filepath, library.num_threads or 1) for library in _blas()]
-    return int(min(given, default=os.cpu_count() or 1))
+    return int(min(given)) if given else machine.threads()  # threadpoolctl does not see Apple's Accelerate
 
 
 @contextmanager

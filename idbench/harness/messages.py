@@ -110,6 +110,7 @@ class Outcome:
     reusable: bool = True
     reads: str = ""  # the files that the user's own code read for it
     drifted: bool = False  # the worker's code or data were not those of the plan
+    warning: str = ""  # from the worker to the user
 
 
 class Cell(NamedTuple):

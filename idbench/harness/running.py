@@ -31,7 +31,7 @@ def complete(plan: Plan, store: Store, executor: Executor, progress: bool, meanw
     batches = store.pending()
     pending = sum(len(batch.methods) for batch in batches)
     labels, drifted = list(plan.sources), 0
-    undrawn: dict[str, str] = {}
+    messages: dict[str, str] = {}  # one for each data set that failed, and each warning from the workers
     aside = threading.Thread(target=meanwhile, daemon=True)
     with (
         progress_of(store.size - pending, store.size, progress) as advance,
@@ -43,12 +43,13 @@ def complete(plan: Plan, store: Store, executor: Executor, progress: bool, meanw
             advance()
             drifted += cell.outcome.drifted
             if not cell.sample_info.fingerprint:
-                undrawn.setdefault(labels[cell.source], cell.outcome.message)
+                messages.setdefault(labels[cell.source], f"{labels[cell.source]}: {cell.outcome.message}")
+            messages[cell.outcome.warning] = cell.outcome.warning
     aside.join()
     if refusal := store.refusal():
         raise InputError(refusal)
-    for label, message in undrawn.items():
-        warnings.warn(f"{label}: {message}", stacklevel=2)
+    for message in filter(None, messages.values()):
+        warnings.warn(message, stacklevel=2)
     if drifted:
         warnings.warn(
             f"{drifted:,} cells ran on other code or data than this run began with: it was edited meanwhile, or a"

@@ -22,7 +22,7 @@ def random_frame(rows: int, columns: int, rng: np.random.Generator) -> Floats:
 
 
 def embedded(points: Floats, ambient: int, rng: np.random.Generator) -> Floats:
-    """The points in `ambient` columns, turned at random. Every distance is kept."""
+    """The points in `ambient` columns, rotated at random. Every distance is kept."""
     if ambient < points.shape[1]:
         raise InputError(f"ambient={ambient} is too few: these points already have {points.shape[1]} columns.")
     return points @ random_frame(points.shape[1], ambient, rng)

@@ -82,10 +82,8 @@ def _truth(given: Any, source: Any) -> Truth:
 
 @lru_cache(maxsize=1)  # the samples of one file are drawn one after another
 def _read(path: Path, key: str | None, distances: bool | None, drop: str | None, version: tuple[int, int]) -> Sample:
-    from idbench.files import looks_like_distances, read_points
+    from idbench.files import interpret, read_points
 
-    points = read_points(path, key, drop=[drop] if drop else (), distances=bool(distances))
-    if distances is None and looks_like_distances(points.matrix):
-        note = "The table was taken for a matrix of distances. With distances=false its rows are points."
-        return Sample(points.matrix, is_distances=True, notes=(*points.notes, note))
-    return Sample(points.matrix, is_distances=bool(distances), notes=tuple(points.notes))
+    points = read_points(path, key, drop=[drop] if drop else (), distances=distances)
+    is_distances, notes = interpret(points.matrix, distances, is_transposed=True)  # a suite has no option to transpose
+    return Sample(points.matrix, is_distances=is_distances, notes=(*points.notes, *notes))

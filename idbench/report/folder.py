@@ -61,12 +61,12 @@ def _publish(folder: Path, files: Mapping[str, bytes]) -> None:
     """Only a file that is byte for byte what a report wrote is ever replaced or removed."""
     manifest = folder / MANIFEST
     new = {_line(name, content) for name, content in files.items()}
-    with manifest.open("a") as journal:  # first, so that an interrupted report still knows its files
+    with manifest.open("a", encoding="utf-8") as journal:  # first, so that an interrupted report still knows its files
         journal.write("\n" + "\n".join(new) + "\n")
 
     def is_ours(path: Path) -> bool:
         line = _line(path.relative_to(folder).as_posix(), path.read_bytes())
-        return line in manifest.read_text().splitlines()
+        return line in manifest.read_text("utf-8").splitlines()
 
     for name, content in files.items():
         path = folder / name
@@ -75,7 +75,7 @@ def _publish(folder: Path, files: Mapping[str, bytes]) -> None:
             kept = path.rename(next(free for free in names if not free.exists()))
             warnings.warn(f"{path} was edited or is not from a report. It is kept as {kept.name}.", stacklevel=3)
         _replace(path, content)
-    written = manifest.read_text()
+    written = manifest.read_text("utf-8")
     for path in [*folder.glob("tables/*"), *folder.glob("figures/*")]:
         name = path.relative_to(folder).as_posix()
         if name not in files and json.dumps(name) in written and path.is_file() and is_ours(path):

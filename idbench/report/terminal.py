@@ -47,11 +47,11 @@ def ranking(record: Record) -> str:
     board, real, published = (build(grid, kind) for kind in ("leaderboard", "real", "published"))
     sections = []
     if real and not published and (not board or (~grid.cases["exact"]).sum() <= MOST_REAL_CASES):
-        sections.append(_section(replace(real, description="d is the published dimension, D the number of columns.")))
+        sections.append(_section(replace(real, description="d is the published dimension, D the ambient dimension.")))
     if board and (not published or leaderboard(grid)["place"].count() > 1):
         sections.append(_section(_narrowed(board)))
         sections.append(paragraph(plain(" ".join([*findings.verdict(grid), *findings.tuned(grid)]))))
     if published:
         sections += [_section(published), _notes(grid)]
     sections += [paragraph(plain(sentence)) for sentence in findings.failures(grid)]
-    return "\n\n".join(filter(None, sections))
+    return "\n\n".join(filter(None, sections)).replace("log₁₀", "log10")  # Windows' code pages have no subscripts

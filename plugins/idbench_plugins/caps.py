@@ -18,7 +18,7 @@ def cap_notes(cloud: idbench.PointCloud, dimension: float) -> list[str]:
 
 
 def within_columns(cloud: idbench.PointCloud, dimension: float) -> tuple[float, list[str]]:
-    """The estimate lowered to the number of columns, with a note if that changed it."""
+    """The estimate lowered to the ambient dimension, with a note if that changed it."""
     if not cloud.has_points or dimension <= cloud.ambient:
         return dimension, []
-    return cloud.ambient, [f"The estimate, {dimension:.4g}, was capped at the number of columns, {cloud.ambient}."]
+    return cloud.ambient, [f"The estimate, {dimension:.4g}, was capped at the ambient dimension, {cloud.ambient}."]

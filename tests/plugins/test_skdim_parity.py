@@ -19,7 +19,7 @@ EXACT = 1e-6
 
 @pytest.fixture(scope="module")
 def points():
-    """A curved 5-dimensional set in 10 columns."""
+    """A curved 5-dimensional set in ambient dimension 10."""
     u = np.random.default_rng(0).random((300, 5))
     return np.hstack([u, 0.5 * np.sin(3 * u) * np.roll(u, 1, axis=1)])
 

@@ -9,6 +9,7 @@ from scipy.spatial.distance import cdist, pdist
 from sklearn import cluster, decomposition, manifold
 
 import idbench
+from idbench_plugins.cutoffs import knee
 from idbench_plugins.local.network import network, neural_gas
 from idbench_plugins.mds.continuity import discontinuity
 from idbench_plugins.mds.mdscal import kruskal_stress
@@ -16,7 +17,6 @@ from idbench_plugins.mds.sammon import sammon_stress
 from idbench_plugins.projection.autoencoder import Autoencoder
 from idbench_plugins.projection.projection_pursuit import CUTOFF, interest
 from idbench_plugins.quantization import k_means, nearest_centers, self_organizing_map
-from idbench_plugins.readings import knee
 
 pytestmark = pytest.mark.filterwarnings("error")
 CUBE = np.random.default_rng(0).random((300, 3))

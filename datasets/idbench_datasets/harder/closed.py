@@ -9,7 +9,7 @@ from idbench_datasets.shapes import on_circle, sphere
 
 @idbench.dataset(truth="d", family="harder", ranges={"d": (1, 1000)})
 def flat_torus(n: int, rng: np.random.Generator, d: int = 3) -> Floats:
-    """The product of d unit circles in 2d columns, uniformly."""
+    """The product of d unit circles in ambient dimension 2d, uniformly."""
     return on_circle(rng.uniform(0, 2 * np.pi, (n, d))).reshape(n, -1)
 
 
@@ -23,14 +23,14 @@ def sphere_product(n: int, rng: np.random.Generator, factors: int = 2, each: int
 
 @idbench.dataset(truth=2, family="harder")
 def klein_bottle(n: int, rng: np.random.Generator) -> Floats:
-    """The Klein bottle in 4 columns, where it does not cross itself."""
+    """The Klein bottle in ambient dimension 4, where it does not cross itself."""
     u, v = rng.uniform(0, 2 * np.pi, (n, 2)).T
     return np.hstack([(2 + np.cos(v))[:, None] * on_circle(u), np.sin(v)[:, None] * on_circle(u / 2)])
 
 
 @idbench.dataset(truth=1, family="harder", ranges={"harmonics": (2, 1000)})
 def random_loop(n: int, rng: np.random.Generator, harmonics: int = 6) -> Floats:
-    """A closed curve in 5 columns, each a random Fourier series whose terms fall off as 1/frequency."""
+    """A closed curve in ambient dimension 5, each a random Fourier series whose terms fall off as 1/frequency."""
     frequencies = np.arange(1, harmonics + 1)
     coefficients = rng.standard_normal((2 * harmonics, 5)) / frequencies.repeat(2)[:, None]
     points: Floats = on_circle(rng.uniform(0, 2 * np.pi, (n, 1)) * frequencies).reshape(n, -1) @ coefficients

@@ -40,7 +40,7 @@ def _below(p: int, k: int, name: str = "p") -> int:
 
 @idbench.dataset(truth=lambda k: k * (k - 1) // 2, family="harder", ranges=SIZES)
 def rotations(n: int, rng: np.random.Generator, k: int = 3) -> Floats:
-    """The group SO(k) of rotations, uniformly: k(k − 1)/2 dimensions in k² columns."""
+    """The group SO(k) of rotations, uniformly: k(k − 1)/2 dimensions in ambient dimension k²."""
     frames = _frames(n, rng, k, k)
     frames[0] *= np.sign(np.linalg.det(frames.T))
     return _rows(frames)
@@ -48,7 +48,7 @@ def rotations(n: int, rng: np.random.Generator, k: int = 3) -> Floats:
 
 @idbench.dataset(truth=lambda k: k * k, family="harder", ranges=SIZES)
 def unitaries(n: int, rng: np.random.Generator, k: int = 2) -> Floats:
-    """The unitary group U(k), uniformly: k² dimensions in 2k² columns."""
+    """The unitary group U(k), uniformly: k² dimensions in ambient dimension 2k²."""
     return _rows(_frames(n, rng, k, k, is_complex=True))
 
 

@@ -11,9 +11,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
+from idbench import machine
 from idbench.errors import InputError
 from idbench.harness.executors.job import Job
-from idbench.harness.executors.local import memory_share, split, total_memory
+from idbench.harness.executors.local import memory_share, split
 from idbench.harness.messages import Batch, Cell, Limits, Outcome, RunSpec, SampleInfo
 
 try:
@@ -134,7 +135,7 @@ def _run_batch(run: str, run_spec: RunSpec, pickled_batch: bytes, limits: Limits
         timer.cancel()
         job.abandoned = abandoned
     else:
-        share = memory_share(host.memory_manager.memory_limit or total_memory(), host.state.nthreads)
+        share = memory_share(host.memory_manager.memory_limit or machine.memory(), host.state.nthreads)
         job = Job(run_spec, limits.seconds, limits.memory or share, 1, abandoned)
     cells = []
     try:

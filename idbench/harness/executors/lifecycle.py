@@ -20,34 +20,33 @@ THREAD_VARIABLES = (
     "VECLIB_MAXIMUM_THREADS",
     "NUMBA_NUM_THREADS",
 )
+# Its input ends when the run does, however that ends. A thread of the worker's own would not do: hung code may hold
+# the interpreter's lock.
+WATCHDOG = "import os; os.read(0, 1); os.kill({pid}, 9)"
 
 
 def start_worker(threads: int, resources: ExitStack) -> subprocess.Popen[bytes]:
-    """A worker that finds the modules that this process finds. On Linux it cannot outlive `resources`."""
+    """A worker that finds the modules that this process finds, and a watchdog that lasts as long as `resources`."""
     environment = os.environ | dict.fromkeys(THREAD_VARIABLES, str(threads))
     environment["PYTHONPATH"] = os.pathsep.join(str(Path(folder).absolute()) for folder in sys.path)
-    lifeline, held = os.pipe()
-    resources.callback(os.close, held)
-    try:
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-u", "-m", "idbench.harness.worker"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            env=environment,
-            start_new_session=True,
-            pass_fds=[lifeline] if sys.platform == "linux" else [],
-        )
-        if sys.platform == "linux":
-            import fcntl
-
-            # When the other end closes, however this process ends, the kernel kills the worker's whole group.
-            fcntl.fcntl(lifeline, fcntl.F_SETOWN, -process.pid)
-            fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
-            fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
-    finally:
-        os.close(lifeline)
+    process = _start(["-P", "-u", "-m", "idbench.harness.worker"], subprocess.PIPE, environment)
+    target = process.pid if sys.platform == "win32" else -process.pid  # its whole group, where there are groups
+    watchdog = resources.enter_context(_start(["-I", "-S", "-c", WATCHDOG.format(pid=target)], subprocess.DEVNULL))
+    resources.callback(watchdog.kill)
     return process
+
+
+def _start(arguments: list[str], output: int, environment: dict[str, str] | None = None) -> subprocess.Popen[bytes]:
+    """Python in a process group of its own, so that Ctrl-C reaches the run alone."""
+    return subprocess.Popen(
+        [sys.executable, *arguments],
+        stdin=subprocess.PIPE,
+        stdout=output,
+        stderr=output,
+        env=environment,
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # Windows has no sessions
+    )
 
 
 def kill_worker(process: subprocess.Popen[bytes], family: list[psutil.Process]) -> None:

@@ -1,18 +1,14 @@
 """Running batches on this machine's cores."""
 
 import numbers
-import os
 import queue
 import threading
 from collections import deque
 from collections.abc import Generator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
-import loky
-import psutil
-
+from idbench import machine
 from idbench.errors import InputError
 from idbench.harness.executors.job import Job
 from idbench.harness.messages import Batch, Cell, Limits, RunSpec
@@ -20,7 +16,6 @@ from idbench.harness.messages import Batch, Cell, Limits, RunSpec
 MOST_JOBS = 1024  # more than the cores of any one machine
 MEMORY_SHARE = 0.8  # of the machine's, for all workers together; the rest is for the system and the run itself
 LEAST_SHARE = 2 << 30  # bytes; many jobs rarely all need their share at once
-CONTAINER_MEMORY = Path("/sys/fs/cgroup/memory.max")
 
 
 @dataclass(frozen=True)
@@ -35,13 +30,12 @@ class Machine:
     @classmethod
     def shared(cls, jobs: int | None, limits: Limits) -> "Machine":
         """By default a job for each core. The jobs share the cores, within OMP_NUM_THREADS if that is set."""
-        cores = loky.cpu_count()  # heeds affinity and a container's quota
+        cores = machine.cores()
         jobs = cores if jobs is None else jobs
         if not isinstance(jobs, numbers.Integral) or not 1 <= int(jobs) <= MOST_JOBS:
             raise InputError(f"The number of jobs must be a whole number from 1 to {MOST_JOBS:,}, not {jobs!r}.")
-        jobs, asked = int(jobs), os.environ.get("OMP_NUM_THREADS", "")
-        threads = max(1, min(cores // jobs, int(asked) if asked.isdecimal() else cores))
-        return cls(jobs, threads, limits.seconds, limits.memory or memory_share(total_memory(), jobs))
+        jobs, threads = int(jobs), max(1, min(cores // int(jobs), machine.threads()))
+        return cls(jobs, threads, limits.seconds, limits.memory or memory_share(machine.memory(), jobs))
 
     def describe(self) -> dict[str, object]:
         return {"jobs": self.jobs, "threads": self.threads, "timeout": self.seconds, "memory": self.memory}
@@ -93,14 +87,6 @@ def memory_share(total: int, jobs: int) -> int:
     """The default limit on each of these jobs, in bytes."""
     usable = int(MEMORY_SHARE * total)
     return max(usable // jobs, min(usable, LEAST_SHARE))
-
-
-def total_memory() -> int:
-    """The bytes that this machine, or this container, has."""
-    total: int = psutil.virtual_memory().total
-    with suppress(OSError, ValueError):  # there is no such file, or it reads "max"
-        total = min(total, int(CONTAINER_MEMORY.read_text()))
-    return total
 
 
 def _next(pending: deque[Batch]) -> Batch | None:

@@ -21,8 +21,9 @@ def _private_channels() -> tuple[BinaryIO, BinaryIO]:
     return os.fdopen(private[0], "rb"), os.fdopen(private[1], "wb")
 
 
-def _prepare_to_die() -> None:
+def _set_signals_and_limits() -> None:
     faulthandler.enable()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the run stops its workers; an interrupt is never a cell's failure
     if sys.platform != "win32":
         import resource
 
@@ -35,7 +36,7 @@ def _prepare_to_die() -> None:
 def serve() -> None:
     """Work until the input ends."""
     requests, replies = _private_channels()
-    _prepare_to_die()
+    _set_signals_and_limits()
 
     from idbench.geometry import meter
     from idbench.harness.cache.dependencies import OpenedFiles

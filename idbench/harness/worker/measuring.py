@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 
 from idbench.errors import EstimationError, InputError, UnsupportedError
-from idbench.geometry import search
 from idbench.geometry.cloud import PointCloud
+from idbench.geometry.search import Search, warm_up
 from idbench.harness.cache import imports
 from idbench.harness.cache.dependencies import OpenedFiles
 from idbench.harness.cache.digests import path_digest, recent_digest
@@ -43,7 +43,7 @@ def measure(
         cloud = sample.cloud()
         sample_info = _sample_info(sample, cloud)
         if cloud.n > COMPILED_ABOVE:
-            search.warm_up()
+            warm_up()
     except BaseException as error:
         yield _failure(error)
         return
@@ -54,8 +54,8 @@ def measure(
         payload = run_spec.methods[place]
         try:
             outcome = _timed(_unpacked(payload.pickled), cloud, seed, sample, clock)
-            inputs = reads.of([*sample_sources, *payload.sources])
-            outcome = replace(outcome, result=_kept(outcome.result, run_spec.keep), reads=inputs)
+            inputs, kept = reads.of([*sample_sources, *payload.sources]), _kept(outcome.result, run_spec.keep)
+            outcome = replace(outcome, result=kept, reads=inputs, warning=Search.fallback)
         except BaseException as error:  # sys.exit() in a plugin is that cell's failure, like any other
             outcome = _failure(error)
         if _checksum(cloud) != checksum:

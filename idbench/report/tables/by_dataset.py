@@ -21,7 +21,7 @@ def _by_case(grid: Grid, metric: Metric, cases: Sequence[int], title: str) -> Re
         description += " (mean ± standard deviation over seeds)"
     if any(cell.bold for row in body for cell in row):
         description += f"; the {'nearest to d' if metric is METRICS['estimate'] else 'best'} is in bold"
-    description += ". d is the true dimension and D the number of columns."
+    description += ". d is the true dimension and D the ambient dimension."
     return ReportTable(title, description, rows, stubs=len(stubs[0]))
 
 

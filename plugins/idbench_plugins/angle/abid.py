@@ -20,7 +20,7 @@ THORDSEN_SCHUBERT = idbench.Citation(
 def abid(cloud: idbench.PointCloud, k: int = 50, raw: bool = False) -> idbench.Estimate:
     """The mean squared cosine between the directions to the k nearest neighbors, which is 1/d.
 
-    Each direction is also paired with itself, which keeps d_i at or below both k and the number of columns; `raw`
+    Each direction is also paired with itself, which keeps d_i at or below both k and the ambient dimension; `raw`
     leaves those pairs out. The answer is the mean of d_i.
 
     It is very low where the neighbors all lie to one side, as they do for most points in high dimension.

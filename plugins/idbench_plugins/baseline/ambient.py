@@ -1,9 +1,9 @@
-"""The number of columns."""
+"""The ambient dimension."""
 
 import idbench
 
 
 @idbench.estimator(family="baseline", exceptions={"easy-sets": "It never looks at the points."})
 def ambient(cloud: idbench.PointCloud) -> float:
-    """The number of columns. A data set on which this is right proves nothing."""
+    """The ambient dimension. A data set on which this is right proves nothing."""
     return cloud.ambient

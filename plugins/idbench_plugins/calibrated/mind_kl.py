@@ -9,10 +9,10 @@ from idbench.arrays import Floats
 from idbench_plugins.calibrated import grids
 from idbench_plugins.calibrated.references import Reference, ball
 from idbench_plugins.caps import cap_notes, largest_candidate
+from idbench_plugins.cutoffs import by_dimension
 from idbench_plugins.likelihood.mind_ml import ROZZA, log_ratios
 from idbench_plugins.likelihood.ties import DEFEAT
 from idbench_plugins.parameters import at_least
-from idbench_plugins.readings import by_dimension
 
 TABULATED_K = 10
 # ln(−ln ρ) is nearly normal, so its quantiles at a few normal scores describe it, and a line continues its tails.

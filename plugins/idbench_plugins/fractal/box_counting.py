@@ -24,8 +24,8 @@ SWEEPS = 6
 def box_counting(cloud: idbench.PointCloud, rng: np.random.Generator, occupancy: float = 2) -> idbench.Estimate:
     """The slope of the logarithm of the number of occupied boxes on that of the fineness of the grid.
 
-    Our rules: the grid lies along the principal axes, turned square to the sides of the set if it has any, so the
-    answer does not depend on the columns; the boxes shrink by √2 until they hold fewer than `occupancy` points on
+    Our rules: the grid lies along the principal axes, rotated to match the sides of the set if it has any, so the
+    answer does not depend on the axes; the boxes shrink by √2 until they hold fewer than `occupancy` points on
     average; the boxes that the sample missed are added by Chao's estimate, from those with one point and with two; the
     grids with fewer boxes than the root of the last count are not fitted.
 
@@ -60,14 +60,14 @@ def box_counting(cloud: idbench.PointCloud, rng: np.random.Generator, occupancy:
 
 
 def _squared(points: Floats, rng: np.random.Generator) -> Floats:
-    """The points turned, one plane at a time, so that their coordinates are as flat-topped as can be.
+    """The points rotated, one plane at a time, so that their coordinates are as flat-topped as can be.
 
     Axes of equal variance point anywhere, and a set that lies askew fills its outer boxes only partly. The sum of two
-    coordinates' fourth cumulants is a sinusoid in four times the angle, so each best turn has a closed form.
+    coordinates' fourth cumulants is a sinusoid in four times the angle, so each best angle has a closed form.
     """
     leading = points[:, :TURNED_AXES]
     sample = leading[rng.permutation(len(points))[:TURNING_POINTS]]
-    rows = np.hstack([(sample - sample.mean(0)).T, np.eye(leading.shape[1])])  # the identity records the turns
+    rows = np.hstack([(sample - sample.mean(0)).T, np.eye(leading.shape[1])])  # the identity records the rotations
     for _ in range(SWEEPS):
         for a, b in combinations(range(len(rows)), 2):
             plane = rows[a] + 1j * rows[b]

@@ -21,7 +21,7 @@ def grassberger_procaccia(cloud: idbench.PointCloud, bend: float = LARGEST_BEND)
     halves differ in slope by at most the fraction `bend`. There is no interval, because C is cumulative and the
     regression's standard error means nothing.
 
-    It runs low as the dimension nears 2·log10 N, and rises towards the number of columns at radii below the noise.
+    It runs low as the dimension nears 2·log10 N, and rises towards the ambient dimension at radii below the noise.
     """
     between(0, 2, bend=bend)
     cloud.require(FEWEST_POINTS)

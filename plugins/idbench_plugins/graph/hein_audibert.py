@@ -5,8 +5,8 @@ import numpy as np
 import idbench
 from idbench.geometry.scaling import slope
 from idbench_plugins.caps import cap_notes, largest_candidate
+from idbench_plugins.cutoffs import by_dimension
 from idbench_plugins.likelihood.ties import NEARLY_TIED
-from idbench_plugins.readings import by_dimension
 
 HEIN_AUDIBERT = idbench.Citation(
     "Hein, M. and Audibert, J.-Y.",

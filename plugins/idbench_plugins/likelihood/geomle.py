@@ -30,7 +30,7 @@ def geomle(
 
     Curvature and uneven density bias mle by a polynomial in the radius. At each point, the unbiased mle for `k_min`
     to `k_max` neighbors is averaged over `bootstraps` resamples, and fitted by a quadratic in the radius with weights
-    1/sd and a small ridge. The answer is the mean intercept, at most the number of columns. Our rule: radii are in
+    1/sd and a small ridge. The answer is the mean intercept, at most the ambient dimension. Our rule: radii are in
     units of their mean at `k_max`, so that the ridge does not depend on the unit of length.
 
     Extrapolation is noisy: single points' values may be negative, and the mean can overshoot in high dimension.

@@ -34,7 +34,7 @@ def mind_ml(cloud: idbench.PointCloud, k: int = 10, integer: bool = False) -> id
 
     ρ = r_1 / r_(k+1) is the least of k radii that are uniform in a d-ball, so its density is
     k d ρ^(d−1) (1 − ρ^d)^(k−1). With `integer`, the likeliest whole dimension is returned. The only cap is the
-    number of columns, and a note says when it binds. The interval covers sampling error and not bias.
+    ambient dimension, and a note says when it binds. The interval covers sampling error and not bias.
 
     It runs low in high dimension, and near-duplicates lower it further.
     """

@@ -4,10 +4,10 @@ import numpy as np
 
 import idbench
 from idbench.geometry.spectra import significant
+from idbench_plugins.cutoffs import spectrum
 from idbench_plugins.local.network import CITATION, Quantizer, network
 from idbench_plugins.local.tangents import patch_spectra
 from idbench_plugins.parameters import between
-from idbench_plugins.readings import spectrum
 
 
 @idbench.estimator(

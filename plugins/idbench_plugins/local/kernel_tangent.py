@@ -11,7 +11,7 @@ from idbench_plugins.tangent_spectra.views import Survey, contrasts, gradient_vi
 MOST_POINTS = 10_000
 LOUDEST = 3  # contrasts are capped, so that one spectrum's gap at a coarser scale cannot outshout the rest
 FAINTEST = 1.2  # a mean contrast below this is no gap
-SCALES = ((1, 4), (2, 16), (8, 64))  # the two neighbors of each rough reading
+SCALES = ((1, 4), (2, 16), (8, 64))  # the two neighbors of each rough estimate
 SHORTFALL = 0.75  # on cubes, neighbors read m where the dimension is about m + m² / (0.75 ln² n)
 
 
@@ -26,14 +26,14 @@ def kernel_tangent(cloud: idbench.PointCloud, *, rng: np.random.Generator) -> id
     has been dropped. The answer is the clearest gap near what the distances to neighbors suggest.
 
     No gap shows on a flat solid, on a fractal, or on a set that curves strongly between neighbors. The answer is then
-    the neighbors' reading, corrected for its shortfall on cubes. `auto` weighs the same spectra with more care.
+    the neighbors' estimate, corrected for its shortfall on cubes. `auto` weighs the same spectra with more care.
     """
     require_neighbors(cloud)
     cloud = cloud.subsample(MOST_POINTS, rng)
     survey = Survey(denoised_span(cloud).cloud, rng)
-    spectra, rough, rank = list(gradient_views(survey).spectra.values()), _rough_readings(survey), survey.cloud.ambient
+    spectra, rough, rank = list(gradient_views(survey).spectra.values()), _rough_estimates(survey), survey.cloud.ambient
     clarity = np.array([np.pad(contrasts(view), (0, rank + 1 - view.shape[1])) for view in spectra])
-    fine = rough[:2].min()  # noise and curvature both inflate a reading, so believe the lower
+    fine = rough[:2].min()  # noise and curvature both inflate an estimate, so believe the lower
     logs = np.log(np.arange(1, rank + 1))
     too_low = np.maximum(np.log(rough.min()) - logs, 0) / (0.1 + 0.35 * logs)  # strict at low d, to spare fractals
     too_high = np.maximum(logs - np.log(fine), 0) / (0.3 + 0.12 * logs)
@@ -45,9 +45,9 @@ def kernel_tangent(cloud: idbench.PointCloud, *, rng: np.random.Generator) -> id
     return idbench.Estimate(dimension, curve=strength_curve(spectra[clarity[:, best].argmax()], dimension), notes=notes)
 
 
-def _rough_readings(survey: Survey) -> Floats:
+def _rough_estimates(survey: Survey) -> Floats:
     log_radii = np.log(survey.near.distances).mean(0)
     ranks = np.minimum(SCALES, len(log_radii))
     growth = np.diff(log_radii[ranks - 1]) / np.diff(scipy.special.digamma(ranks))
-    readings = 1 / np.maximum(growth.ravel(), 1e-3)  # on a lattice, the nearest neighbors are all equally far
-    return np.asarray(readings + readings**2 / (SHORTFALL * np.log(survey.cloud.n) ** 2))
+    estimates = 1 / np.maximum(growth.ravel(), 1e-3)  # on a lattice, the nearest neighbors are all equally far
+    return np.asarray(estimates + estimates**2 / (SHORTFALL * np.log(survey.cloud.n) ** 2))

@@ -5,9 +5,9 @@ import numpy as np
 import idbench
 from idbench.arrays import Floats, Integers
 from idbench.geometry import threads
+from idbench_plugins.cutoffs import LARGEST_DIMENSION, by_dimension
 from idbench_plugins.parameters import at_least, between
 from idbench_plugins.quantization import coordinates
-from idbench_plugins.readings import LARGEST_DIMENSION, by_dimension
 
 MOST_CENTERS = 2000  # their mean angle is good to half a degree
 CENTERS_AT_ONCE = 100
@@ -34,7 +34,7 @@ def trunk(
     k is below `angle` degrees. The paper leaves that threshold open. The mean is over at most 2,000 points, and the
     scan ends with an error at dimension `largest`.
 
-    It works at the smallest scale, so 1 % of noise already turns a sheet in 10 columns into 5 or 6. It is low from
+    It works at the smallest scale, so 1 % of noise already gives 5 or 6 for a sheet in 10 coordinates. It is low from
     dimension 10 on.
     """
     between(0, 90, angle=angle)

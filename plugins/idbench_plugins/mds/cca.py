@@ -7,9 +7,9 @@ import scipy
 
 import idbench
 from idbench.arrays import Floats
+from idbench_plugins.cutoffs import LARGEST_DIMENSION, knee
 from idbench_plugins.mds.stress import Layout, output_distances
 from idbench_plugins.quantization import representatives
-from idbench_plugins.readings import LARGEST_DIMENSION, knee
 
 EPOCHS = 20
 RATES = 0.5, 0.01  # first and last

@@ -4,10 +4,10 @@ import numpy as np
 
 import idbench
 from idbench.arrays import Floats
+from idbench_plugins.cutoffs import LARGEST_DIMENSION, knee
 from idbench_plugins.mds.sammon import sammon_stress
 from idbench_plugins.mds.stress import Layout, output_distances
 from idbench_plugins.parameters import checked_sample
-from idbench_plugins.readings import LARGEST_DIMENSION, knee
 
 ROUNDS = 1500
 

@@ -8,10 +8,10 @@ import scipy
 import idbench
 from idbench.arrays import Floats, Integers
 from idbench.geometry.spectra import principal_axes
+from idbench_plugins.cutoffs import count_significant
 from idbench_plugins.mds.graphs import connected_part, neighbor_graph
 from idbench_plugins.parameters import at_least, between
 from idbench_plugins.quantization import representatives
-from idbench_plugins.readings import count_significant
 
 STAGES = 20
 ROUNDS = 10  # of a stage

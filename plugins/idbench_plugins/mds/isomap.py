@@ -4,10 +4,10 @@ import numpy as np
 import scipy
 
 import idbench
+from idbench_plugins.cutoffs import LARGEST_DIMENSION, by_dimension
 from idbench_plugins.mds.classical import classical_scaling, distances_by_dimension, linear_span
 from idbench_plugins.mds.graphs import connected_part, neighbor_graph
 from idbench_plugins.parameters import at_least, checked_sample
-from idbench_plugins.readings import LARGEST_DIMENSION, by_dimension
 
 MARGIN = 1.25  # times the least residual variance, which counts as having levelled off
 SLACK = 0.002  # the same, for a least residual variance near 0

@@ -8,10 +8,10 @@ import scipy
 import idbench
 from idbench.arrays import Floats, Integers
 from idbench.geometry.neighborhoods import map_grams
+from idbench_plugins.cutoffs import knee
 from idbench_plugins.mds.classical import linear_span
 from idbench_plugins.mds.graphs import connected_part
 from idbench_plugins.parameters import between, checked_sample
-from idbench_plugins.readings import knee
 
 MOST_NEIGHBORS = 100  # each point holds a square matrix of this size
 REGULARIZATION = 1e-3  # of the trace; more neighbors than dimensions leave the weights undetermined

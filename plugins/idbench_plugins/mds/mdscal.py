@@ -5,9 +5,9 @@ import scipy
 
 import idbench
 from idbench.arrays import Floats
+from idbench_plugins.cutoffs import LARGEST_DIMENSION, knee
 from idbench_plugins.mds.stress import Layout, Stress
 from idbench_plugins.parameters import checked_sample
-from idbench_plugins.readings import LARGEST_DIMENSION, knee
 
 
 @idbench.estimator(

@@ -3,10 +3,10 @@
 import numpy as np
 
 import idbench
+from idbench_plugins.cutoffs import LARGEST_DIMENSION, knee
 from idbench_plugins.mds.continuity import discontinuity
 from idbench_plugins.mds.stress import Layout
 from idbench_plugins.parameters import checked_sample
-from idbench_plugins.readings import LARGEST_DIMENSION, knee
 
 
 @idbench.estimator(

@@ -8,9 +8,9 @@ import scipy
 
 from idbench.arrays import Floats
 from idbench.geometry import threads
+from idbench_plugins.cutoffs import NEGLIGIBLE_ERROR
 from idbench_plugins.mds.classical import classical_scaling
 from idbench_plugins.parameters import at_least
-from idbench_plugins.readings import NEGLIGIBLE_ERROR
 
 # From the distances of the pairs in the output, to the squared error and its derivative by each of them.
 Stress = Callable[[Floats], tuple[float, Floats]]

@@ -3,9 +3,9 @@
 import numpy as np
 
 import idbench
+from idbench_plugins.cutoffs import count_significant
 from idbench_plugins.mds.classical import double_centered
 from idbench_plugins.parameters import between, checked_sample
-from idbench_plugins.readings import count_significant
 
 
 @idbench.estimator(

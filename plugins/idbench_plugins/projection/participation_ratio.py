@@ -1,7 +1,7 @@
 """The participation ratio of the covariance."""
 
 import idbench
-from idbench_plugins.readings import spectrum
+from idbench_plugins.cutoffs import spectrum
 
 GAO = idbench.Citation(
     "Gao, P. and Trautmann, E. and Yu, B. and Santhanam, G. and Ryu, S. and Shenoy, K. and Ganguli, S.",

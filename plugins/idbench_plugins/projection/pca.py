@@ -7,8 +7,8 @@ import numpy as np
 
 import idbench
 from idbench.geometry.spectra import NULL_VARIANCE
+from idbench_plugins.cutoffs import count_significant, spectrum
 from idbench_plugins.parameters import between
-from idbench_plugins.readings import count_significant, spectrum
 
 
 @idbench.estimator(

@@ -5,8 +5,8 @@ import numpy as np
 import idbench
 from idbench.arrays import Floats
 from idbench.geometry.spectra import principal_axes
+from idbench_plugins.cutoffs import by_dimension
 from idbench_plugins.parameters import between, checked_sample
-from idbench_plugins.readings import by_dimension
 
 RANDOM_CANDIDATES = 50
 PRINCIPAL_CANDIDATES = 50  # later axes are too narrow to win

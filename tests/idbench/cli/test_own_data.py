@@ -129,3 +129,27 @@ def test_image(command, name):
     save = {"a.npy": np.save, "a.csv": np.savetxt}.get(name, lambda name, pixels: Image.fromarray(pixels).save(name))
     save(name, disc)
     assert command(f"image {name} --json").json["dimension"] == pytest.approx(2, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("matrix", "topic"),
+    [
+        (squareform(pdist(CUBE[:150])), "read as a matrix of distances"),
+        (CUBE[:200].T, "more columns than rows"),
+        (CUBE * [1, 0.02, 0.02, 0.02, 0.02], "falls with scale"),
+    ],
+)
+def test_python_decides_as_the_command_does(command, matrix, topic):
+    np.save("a.npy", matrix)
+    (answer,) = command("estimate a.npy -e mle:k=3 --json").json
+    for given in (matrix, matrix.tolist(), pd.DataFrame(matrix)):
+        result = idbench.estimate(given, "mle:k=3")
+        assert result.dimension == answer["dimension"]
+        assert topic in " ".join(result.notes)
+        assert set(result.notes) <= set(answer["notes"])
+
+
+def test_a_symmetric_table_can_still_be_points(command):
+    np.save("a.npy", matrix := squareform(pdist(CUBE[:150])))
+    assert command("estimate a.npy -e ambient --no-distances --json").json[0]["dimension"] == 150
+    assert idbench.estimate(matrix, "ambient", distances=False).dimension == 150

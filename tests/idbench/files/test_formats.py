@@ -6,11 +6,13 @@ from types import SimpleNamespace
 
 import h5py
 import numpy as np
+import openpyxl
 import pandas as pd
 import psutil
 import pytest
 import scipy.io
 import scipy.sparse
+import xlwt
 
 import idbench
 from idbench.files import read_points
@@ -37,6 +39,14 @@ def workbook(path):
         MIXED.assign(day=MIXED["day"].dt.date).to_excel(writer, sheet_name="Data", startrow=2, startcol=1)
 
 
+def old_workbook(path):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Data")
+    for place, value in np.ndenumerate(VALUES):
+        sheet.write(*place, value)
+    book.save(path)
+
+
 WRITERS = {
     "a.npy": lambda path: np.save(path, VALUES),
     "images.npy": lambda path: np.save(path, np.asfortranarray(VALUES.reshape(50, 2, 3))),
@@ -51,6 +61,8 @@ WRITERS = {
     "a.parquet": lambda path: MIXED.set_axis(np.arange(50) ** 3).to_parquet(path),
     "vectors.parquet": lambda path: pd.DataFrame({"text": "a", "embedding": list(VALUES)}).to_parquet(path),
     "a.xlsx": workbook,
+    "a.ods": workbook,
+    "a.xls": old_workbook,
 }
 
 
@@ -130,3 +142,33 @@ def test_what_holds_no_table(content, reason, tmp_path):
     (tmp_path / "a.csv").write_bytes(content)
     with pytest.raises(idbench.InputError, match=reason):
         read_points(tmp_path / "a.csv")
+
+
+def sheet_of(rows, path, **far):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    for place, value in far.items():
+        book.active[place] = value
+    book.save(path)
+    return path
+
+
+def test_a_sheet_as_people_fill_one(tmp_path):
+    body = [[*row[:2], f"{row[2]:.6f}".replace(".", ","), i % 2] for i, row in enumerate(VALUES.tolist())]
+    body[7][0], body[9][3] = "n/a", "other"
+    rows = [["Trial 4"], [], ["width", "height", 400, "kind"], *body[:20], [], ["# second day"], *body[20:]]
+    points = read_points(sheet_of(rows, tmp_path / "a.xlsx"), by="kind")
+    assert points.columns == ["width", "height", "400"]
+    assert set(points.classes) == {"0", "1", "other"}
+    np.testing.assert_allclose(points.matrix, np.delete(VALUES[:, :3], 7, axis=0), atol=1e-6)
+    assert np.flatnonzero(~points.kept).tolist() == [7]
+
+
+@pytest.mark.parametrize(
+    ("rows", "far", "reason"),
+    [([], {}, "no rows of numbers"), ([[1.5]], {"XFD1048576": 1}, "limit"), ([], {"XFD1048576": 1}, "limit")],
+)
+def test_a_sheet_that_is_empty_or_vast(rows, far, reason, tmp_path):
+    with pytest.raises(idbench.InputError, match=reason):
+        read_points(sheet_of(rows, tmp_path / "a.xlsx", **far))

@@ -14,7 +14,7 @@ PATIENCE = 120  # seconds; only a failing test waits this long
 
 # `steady` notes each call. While the file `gate` exists, `gated` starts a child and stops at every call but the first.
 PLUGIN = """
-import os, pathlib, subprocess, time
+import os, pathlib, subprocess, sys, time
 import numpy as np
 import idbench
 
@@ -32,7 +32,7 @@ def steady(cloud, rng, k=5):
 def gated(cloud):
     folder = pathlib.Path(os.environ["TRIAL_FOLDER"])
     if (folder / "gate").exists() and (folder / "passed").exists():
-        child = subprocess.Popen(["sleep", "600"])
+        child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
         note("held", f"{os.getppid()} {os.getpid()} {child.pid}")
         while (folder / "gate").exists():
             time.sleep(0.02)

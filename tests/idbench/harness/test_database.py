@@ -1,8 +1,8 @@
 """A run may end at any moment, or meet another, and lose nothing."""
 
-import resource
 import signal
 import sqlite3
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -11,7 +11,8 @@ import pytest
 import idbench
 
 
-@pytest.mark.parametrize(("ending", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+@pytest.mark.parametrize(("ending", "status"), [("SIGINT", 130), ("SIGKILL", -9)])
 def test_an_interrupted_run_leaves_no_process_and_goes_on_where_it_stopped(trial, undisturbed, ending, status):
     def stored():
         with closing(sqlite3.connect(trial.out / "runs.sqlite")) as connection:
@@ -22,7 +23,7 @@ def test_an_interrupted_run_leaves_no_process_and_goes_on_where_it_stopped(trial
     process = trial.start_run("--jobs", 1, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
     _, worker, child = trial.held()
     trial.wait_until(lambda: stored() == 4)  # the first sample, and the one cell before the gate
-    process.send_signal(ending)
+    process.send_signal(signal.Signals[ending])
     code, _, errors = trial.finish(process)
     assert code == status
     assert "Traceback" not in errors
@@ -38,6 +39,7 @@ def test_an_interrupted_run_leaves_no_process_and_goes_on_where_it_stopped(trial
 
 
 def test_a_full_disk_gives_one_message_and_the_run_goes_on_later(trial, undisturbed, monkeypatch):
+    resource = pytest.importorskip("resource")
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # the limit would leave truncated bytecode behind
     room = 80_000  # bytes to a file: the grid and a few commits
     process = trial.start_run("--jobs", 1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))

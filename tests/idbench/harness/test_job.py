@@ -1,5 +1,8 @@
 """A fault in a plugin costs its own cell, and no other."""
 
+import multiprocessing
+import os
+
 import pytest
 
 import idbench
@@ -20,8 +23,7 @@ FAULTS = {
     "asks": ("error", "EOFError"),
     "prints": ("ok", ""),
     "scribbles": ("ok", ""),
-    "forks": ("ok", ""),
-}
+} | ({"forks": ("ok", "")} if hasattr(os, "fork") else {})
 SOUND = [f"mle:k={k}" for k in range(5, 5 + len(FAULTS))]
 SAMPLE = {"datasets": "sphere:d=2", "n": 100, "seeds": 1, "jobs": 1}
 
@@ -143,7 +145,8 @@ def test_a_plugin_may_start_processes_of_its_own(trial):
                 return pool.apply(double, [cloud.ambient])
     """
     plugin = trial.write("code/pooled.py", source)
-    assert list(idbench.run(estimators="pooled:how=fork,spawn", plugins=plugin, **SAMPLE).frame["estimate"]) == [6, 6]
+    ways = [f"pooled:how={how}" for how in ("fork", "spawn") if how in multiprocessing.get_all_start_methods()]
+    assert list(idbench.run(estimators=ways, plugins=plugin, **SAMPLE).frame["estimate"]) == [6] * len(ways)
 
 
 def test_a_memory_limit_that_nothing_fits_into_is_bad_input():

@@ -1,4 +1,4 @@
-"""Reading a whole dimension off a curve: the significant part of a spectrum, or the knee of an error."""
+"""Where a curve gives a whole dimension: the significant part of a spectrum, or the knee of an error."""
 
 from collections.abc import Iterable, Sequence
 
