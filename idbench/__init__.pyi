@@ -26,7 +26,7 @@ from .interface.samples import Sample as Sample
 from .interface.truths import Truth as Truth
 from .registry.adapters import from_sklearn as from_sklearn
 from .registry.discovery import decorated as decorated
-from .registry.sampling import sample as sample
+from .registry.lookup import sample as sample
 from .results import Results as Results
 from .results import load as load
 from .results import run as run

@@ -1,7 +1,7 @@
 """The errors that idbench raises on purpose."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 
 class InputError(ValueError):
@@ -24,3 +24,10 @@ def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
         return InputError(f"Unknown {what} {name!r}. Did you mean {nearest[0]!r}?")
     hint = f"Choose from: {', '.join(choices)}." if choices else "There are none."
     return InputError(f"Unknown {what} {name!r}. {hint}")
+
+
+def require_known(what: str, known: Collection[str], *names: str) -> None:
+    """Refuse any name that is not known."""
+    for name in names:
+        if name not in known:
+            raise unknown(what, str(name), known)

@@ -11,7 +11,7 @@ from typing import Any, Literal
 import numpy as np
 
 from idbench.arrays import Floats
-from idbench.errors import EstimationError, InputError, unknown
+from idbench.errors import EstimationError, InputError, require_known
 from idbench.geometry.cloud import PointCloud
 from idbench.interface.estimators import Method
 from idbench.registry import installed
@@ -130,17 +130,10 @@ CHECKS: dict[str, Callable[[Method], None]] = {
 }
 
 
-def require_known(checks: Iterable[str]) -> None:
-    """Refuse a misspelled name of a check."""
-    for name in checks:
-        if name not in CHECKS:
-            raise unknown("conformance check", name, CHECKS)
-
-
 def run_check(estimator: Any, check: str) -> CheckResult:
     """Run one check on an estimator, given as a spec or a function."""
     method = installed().method(estimator)
-    require_known([check, *method.plugin.exceptions])
+    require_known("conformance check", CHECKS, check, *method.plugin.exceptions)
     if check in method.plugin.exceptions:
         return CheckResult(check, "excused", method.plugin.exceptions[check])
     try:

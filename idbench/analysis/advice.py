@@ -28,8 +28,8 @@ def against_limit(dimension: float, n: int) -> list[str]:
     return [
         f"{dimension:.3g} lies {'beyond' if beyond else 'within'} the limit 2·log10 N = {limit:.1f} for {n:,} points"
         f"{', where most methods run low' if beyond else ''}. For this dimension the Eckmann-Ruelle rule asks for"
-        f" {_count(limits.eckmann_ruelle_exponent(dimension))} points, and Smith's 42^D for"
-        f" {_count(limits.smith_exponent(dimension))}."
+        f" {_count(dimension / 2)} points, and Smith's 42^D for"
+        f" {_count(dimension * math.log10(limits.SMITH_BASE))}."
     ]
 
 

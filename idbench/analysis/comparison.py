@@ -79,7 +79,7 @@ def compare(
         if seconds is None:
             answers = [_answer(method, cloud, seed) for method in methods]
         else:
-            answers = _answers_within(seconds, methods, cloud, seed)
+            answers = list(_answers_within(seconds, methods, cloud, seed))
         notes += advice.about_cloud(cloud, verbose=True)
         yield Comparison(label, rows, cloud, answers, notes)
 
@@ -106,7 +106,7 @@ def _answer(method: Method, cloud: PointCloud, seed: int) -> Answer:
         return Answer(method, None, str(error))
 
 
-def _answers_within(seconds: float, methods: Sequence[Method], cloud: PointCloud, seed: int) -> list[Answer]:
+def _answers_within(seconds: float, methods: Sequence[Method], cloud: PointCloud, seed: int) -> Iterator[Answer]:
     from idbench.harness.messages import Limits
     from idbench.harness.trials import try_methods
 
@@ -114,12 +114,7 @@ def _answers_within(seconds: float, methods: Sequence[Method], cloud: PointCloud
     rows = cloud.inverse
     matrix = cloud.points[rows] if cloud.has_points else cloud.distance_matrix()[np.ix_(rows, rows)]
     sample = Sample(matrix, is_distances=not cloud.has_points, theiler=cloud.theiler)
-    outcomes = try_methods(methods, sample, seed, Limits(seconds))
-    return [
-        Answer(
-            method, replace(outcome.result, notes=[note for note in outcome.result.notes if note not in cloud.notes])
-        )
-        if outcome.result
-        else Answer(method, None, outcome.message)
-        for method, outcome in zip(methods, outcomes, strict=True)
-    ]
+    for method, outcome in zip(methods, try_methods(methods, sample, seed, Limits(seconds)), strict=True):
+        if result := outcome.result:
+            result = replace(result, notes=[note for note in result.notes if note not in cloud.notes])
+        yield Answer(method, result, "" if result else outcome.message)

@@ -8,7 +8,7 @@ from PIL import Image
 
 from idbench.analysis import boxes
 from idbench.arrays import Booleans, Floats
-from idbench.errors import InputError, unknown
+from idbench.errors import InputError, require_known
 from idbench.files import objects, pictures
 from idbench.interface.estimators import Estimate
 
@@ -26,8 +26,7 @@ def image(pixels: Any, mode: Mode = "auto") -> Estimate:
     `mode="dark"` or `"light"` counts the boxes that cover the pixels of that shade, and gives 0 to 2. `"grey"` takes
     the levels as the heights of a surface, and gives 2 to 3. By default the picture itself decides.
     """
-    if mode not in MODES:
-        raise unknown("mode", str(mode), MODES)
+    require_known("mode", MODES, mode)
     levels = _levels(pictures.pixels_of(pixels) if isinstance(pixels, Image.Image) else objects.as_array(pixels))
     if mode == "auto":
         mode = _mode(levels)

@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 
 from idbench.analysis.trajectories import trajectory_window
 from idbench.arrays import Floats
-from idbench.errors import InputError, unknown
+from idbench.errors import InputError, require_known
 from idbench.files import interpret
 from idbench.geometry import checks
 from idbench.geometry.cloud import PointCloud
@@ -26,8 +26,7 @@ class Preparation:
     theiler: int | None = None
 
     def __post_init__(self) -> None:
-        if self.metric not in ("euclidean", "cosine"):
-            raise unknown("metric", str(self.metric), ["euclidean", "cosine"])
+        require_known("metric", get_args(Metric), self.metric)
         if self.distances and (self.standardize or self.metric != "euclidean"):
             raise InputError("A matrix of distances cannot be standardized or given another metric.")
 

@@ -9,7 +9,7 @@ import numpy as np
 from idbench.analysis.points import prepared
 from idbench.analysis.preparation import Preparation
 from idbench.arrays import Floats, Integers
-from idbench.errors import EstimationError, InputError, unknown
+from idbench.errors import EstimationError, InputError, require_known
 from idbench.geometry.cautions import cautions_about
 from idbench.geometry.cloud import PointCloud
 from idbench.interface import seeds
@@ -61,8 +61,7 @@ def scales(
     `by="decimation"` halves the sample again and again, and suits any estimator. `by="neighbors"` keeps every
     point and doubles the estimator's parameter `k` (or `n1` and `n2`), from 4 or the value given, up to 256.
     """
-    if by not in WAYS:
-        raise unknown("way to change the scale", str(by), WAYS)
+    require_known("way to change the scale", WAYS, by)
     method = installed().method(estimator, **settings)
     cloud, made, _ = prepared(points, Preparation())
     # From the highest order down, one neighbor search serves every order.
@@ -123,4 +122,4 @@ def _order(method: Method) -> int:
 
 def _radius(cloud: PointCloud, k: int) -> float:
     probes = np.arange(0, cloud.n, max(1, cloud.n // PROBES))
-    return float(np.median(cloud.neighbors(min(k, cloud.n - 1), probes).distances[:, -1]))
+    return float(np.median(cloud.neighbors(min(k, cloud.most_neighbors or 1), probes).distances[:, -1]))

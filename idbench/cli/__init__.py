@@ -27,22 +27,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-
-app.command()(run)
-app.command()(table)
-app.command()(report)
-app.command()(estimate)
-app.command()(series)
-app.command()(image)
-app.command()(sample)
-app.command("list")(listing)
-app.command()(new)
-app.command()(check)
-
-
-@app.callback()
-def _options() -> None:
-    pass
+for command in (run, table, report, estimate, series, image, sample, listing, new, check):
+    app.command("list" if command is listing else None)(command)
 
 
 def main() -> None:

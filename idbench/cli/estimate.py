@@ -9,18 +9,13 @@ from typing import Annotated, Any
 import typer
 
 from idbench.cli import outputs
-from idbench.cli.run import Plugins
+from idbench.cli.run import Estimators, Plugins
 from idbench.errors import EstimationError, InputError
 
 
 def estimate(
-    file: Annotated[
-        Path, typer.Argument(help="CSV or other text, XLSX, XLS, ODS, Parquet, NPY, NPZ, MAT or HDF5; - for stdin.")
-    ],
-    estimators: Annotated[
-        list[str] | None,
-        typer.Option("--estimator", "-e", metavar="SPEC", help="Such as mle:k=10, a family, or all. Repeatable."),
-    ] = None,
+    file: Annotated[Path, typer.Argument(help="Text, a workbook, Parquet, NPY, NPZ, MAT or HDF5; - for stdin.")],
+    estimators: Estimators = None,
     columns: outputs.Columns = None,
     drop: outputs.Drop = None,
     key: outputs.Key = None,

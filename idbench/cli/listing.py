@@ -31,15 +31,14 @@ def listing(
     plugins: Plugins = None,
 ) -> None:
     """List the estimators, data sets or suites that are installed, or show one in full."""
-    from idbench.errors import unknown
+    from idbench.errors import require_known
     from idbench.registry import Registry
 
     with redirect_stdout(sys.stderr):  # a plugin may print as it is imported
         entries = _entries(Registry(plugins or ()), kind)
     if name is not None:
         named = {entry["name"]: entry for entry in entries}
-        if name not in named:
-            raise unknown("data set" if kind is Kind.datasets else kind.removesuffix("s"), name, named)
+        require_known("data set" if kind is Kind.datasets else kind.removesuffix("s"), named, name)
         entries = [named[name]]
     if as_json:
         typer.echo(json.dumps(entries, indent=2, default=str))

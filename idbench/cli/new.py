@@ -6,9 +6,7 @@ from typing import Annotated
 import typer
 
 
-def new(
-    name: Annotated[str, typer.Argument(help="The estimator's name, such as my-mle. Also the new folder.")],
-) -> None:
+def new(name: Annotated[str, typer.Argument(help="Of the estimator and its folder, such as my-mle.")]) -> None:
     """Write an installable package with one estimator and its tests."""
     import shlex
 

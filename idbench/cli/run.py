@@ -18,16 +18,15 @@ Plugins = Annotated[
     list[Path] | None,
     typer.Option("--plugin", metavar="FILE", help="A Python file with estimators or data sets. Repeatable."),
 ]
+Estimators = Annotated[
+    list[str] | None,
+    typer.Option("--estimator", "-e", metavar="SPEC", help="Such as mle:k=5,10, a family, or all. Repeatable."),
+]
 
 
 def run(
-    suite: Annotated[
-        str, typer.Argument(help="A suite's name or a TOML file. Each option replaces that part.")
-    ] = "quick",
-    estimators: Annotated[
-        list[str] | None,
-        typer.Option("--estimator", "-e", metavar="SPEC", help="Such as mle:k=5,10, a family, or all. Repeatable."),
-    ] = None,
+    suite: Annotated[str, typer.Argument(help="A name or a TOML file. Each option replaces that part.")] = "quick",
+    estimators: Estimators = None,
     datasets: Annotated[
         list[str] | None,
         typer.Option("--dataset", "-d", metavar="SPEC", help="Such as sphere:d=2,5, or a data file. Repeatable."),

@@ -25,12 +25,11 @@ def sample(
 
     import numpy as np
 
-    from idbench.files.writing import write_csv
+    from idbench.files.arrow import write_csv
     from idbench.registry import Registry
-    from idbench.registry.sampling import one_source
 
-    source = one_source(Registry(plugin or ()), spec)
-    if out.resolve() in source.files():
+    source = Registry(plugin or ()).source(spec)
+    if out.resolve() in source.plugin.files:
         raise InputError(f"{out} is the file that the sample is drawn from. Write to another.")
     drawn = source.draw(n, seed)
     if str(out) == "-":

@@ -1,10 +1,12 @@
-"""Arrow's tables as ours, and Parquet files."""
+"""Arrow's tables as ours, reading Parquet, and writing CSV."""
 
 from typing import BinaryIO
 
 import numpy as np
 import pyarrow
+import pyarrow.csv
 
+from idbench.arrays import Floats
 from idbench.files import sizes
 from idbench.files.table import Cells, Table
 
@@ -23,6 +25,12 @@ def read_parquet(stream: BinaryIO) -> Table:
     table = file.read()
     index = (table.schema.pandas_metadata or {}).get("index_columns", [])
     return as_table(table.drop_columns([name for name in index if str(name).startswith("__index_level_")]))
+
+
+def write_csv(points: Floats, file: BinaryIO) -> None:
+    """Write the points with no header, each value in the fewest digits that read back exactly."""
+    table = pyarrow.table({str(place): column for place, column in enumerate(points.T)})
+    pyarrow.csv.write_csv(table, file, pyarrow.csv.WriteOptions(include_header=False))
 
 
 def as_table(table: pyarrow.Table, comma: bool | None = False) -> Table:

@@ -2,17 +2,18 @@
 
 from contextlib import closing
 
+from idbench.errors import require_known
 from idbench.harness.cache.pickling import Serializer
 from idbench.harness.executors.job import Job
 from idbench.harness.executors.local import Machine
 from idbench.harness.messages import Check, Limits, Outcome, RunSpec
 from idbench.interface.estimators import Method
-from idbench.testing import CHECKS, CheckResult, require_known
+from idbench.testing import CHECKS, CheckResult
 
 
 def check_in_worker(method: Method, seconds: float) -> list[CheckResult]:
     """The result of every check, each within the time limit; or only of the first, if even that hangs or crashes."""
-    require_known(method.plugin.exceptions)
+    require_known("conformance check", CHECKS, *method.plugin.exceptions)
     serializer, machine, results = Serializer(), Machine.shared(1, Limits(seconds)), list[CheckResult]()
     run_spec = RunSpec([serializer.method(method)], [], serializer.modules)
     with closing(Job(run_spec, seconds, machine.memory, machine.threads, lambda: False)) as job:

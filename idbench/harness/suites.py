@@ -4,13 +4,13 @@ import math
 import numbers
 import os
 import tomllib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from idbench.errors import InputError, unknown
+from idbench.errors import InputError, require_known, unknown
 from idbench.interface.datasets import Source, checked_n
 from idbench.interface.estimators import Method
 from idbench.registry import Registry, data_files
@@ -74,9 +74,9 @@ def load_suite(suite: str | os.PathLike[str] | Suite, registry: Registry, **repl
         return suite
     path = _locate(suite, registry)
     table = _read(path)
-    _refuse_unknown("keyword", replaced, ("timeout", *BLOCK_KEYS))
+    require_known("keyword", ("timeout", *BLOCK_KEYS), *replaced)
     with _naming(f"In {path.name}"):
-        _refuse_unknown("key", table, SUITE_KEYS)
+        require_known("key", SUITE_KEYS, *table)
     given = {key: _readers(registry, Path())[key](value) for key, value in replaced.items() if value is not None}
     readers = _readers(registry, path.parent)
 
@@ -169,19 +169,14 @@ def _distinct(entries: Iterable[Entry]) -> tuple[Entry, ...]:
 
 
 def _maker(entry: Method | Source) -> object:
-    return (entry.key, entry.files()) if isinstance(entry, Source) and entry.files() else entry.plugin.function
+    files = getattr(entry.plugin, "files", ())
+    return (entry.key, files) if files else entry.plugin.function
 
 
-def _refuse_unknown(what: str, keys: Iterable[str], known: Iterable[str]) -> None:
-    for key in keys:
-        if key not in known:
-            raise unknown(what, key, known)
-
-
-def _table(value: Any, known: Iterable[str]) -> Mapping[str, Any]:
+def _table(value: Any, known: Collection[str]) -> Mapping[str, Any]:
     if not isinstance(value, Mapping):
         raise InputError(f"Each entry is a table with the keys {', '.join(known)}, not {value!r:.80}.")
-    _refuse_unknown("key", value, known)
+    require_known("key", known, *value)
     return value
 
 

@@ -109,10 +109,6 @@ class Source(Configured[Dataset]):
             warnings.warn(f"{self.plugin.name}: {note}", stacklevel=1)
         return len(whole.points)
 
-    def files(self) -> list[Path]:
-        """The data files, outside its package, that the samples depend on."""
-        return list(self.plugin.files)
-
     def draw(self, n: int | None = None, seed: int = 0) -> Sample:
         """The sample, which depends on the key, n and the seed alone. A fixed set gives at most all its rows."""
         if n is None and not self.plugin.is_fixed:
@@ -186,14 +182,9 @@ class Source(Configured[Dataset]):
 
 def checked_n(n: Any) -> int:
     """A number of points that can be drawn."""
-    if (
-        not isinstance(n, int | float | np.integer | np.floating)
-        or not checks.FEWEST_POINTS <= n <= MOST_POINTS
-        or n % 1
-    ):
-        raise InputError(
-            f"n must be a whole number of points from {checks.FEWEST_POINTS} to {MOST_POINTS:,}, not {n!r:.80}."
-        )
+    fewest = checks.FEWEST_POINTS
+    if not isinstance(n, int | float | np.integer | np.floating) or not fewest <= n <= MOST_POINTS or n % 1:
+        raise InputError(f"n must be a whole number of points from {fewest} to {MOST_POINTS:,}, not {n!r:.80}.")
     return int(n)
 
 

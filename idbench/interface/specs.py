@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from idbench.errors import InputError, unknown
+from idbench.errors import InputError, require_known
 
 REQUIRED = inspect.Parameter.empty
 LARGEST_GRID = 100_000  # of one spec; far above any real sweep, and still expanded in a second
@@ -118,9 +118,7 @@ def parse(spec: str) -> tuple[str, list[dict[str, str]]]:
 
 def bind(owner: str, parameters: Mapping[str, Parameter], settings: Mapping[str, Any]) -> dict[str, Any]:
     """The settings checked and converted, in the order of the signature."""
-    for key in settings:
-        if key not in parameters:
-            raise unknown(f"parameter of {owner}", key, parameters)
+    require_known(f"parameter of {owner}", parameters, *settings)
     for key, parameter in parameters.items():
         if parameter.default is REQUIRED and key not in settings:
             raise InputError(f"{owner} needs its parameter {key!r}: write {owner}:{key}=VALUE.")

@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from idbench.errors import InputError, unknown
+from idbench.errors import InputError, require_known
 from idbench.interface import specs
 from idbench.interface.datasets import OPTIONS, Dataset, Source
 from idbench.interface.samples import Sample
@@ -36,9 +36,7 @@ def from_spec(spec: str | os.PathLike[str], folder: Path = Path(), /, **settings
 
 def from_entry(entry: Mapping[str, Any], folder: Path) -> list[Source]:
     """The data set that a table with `file`, and any of `name`, `truth`, `source` and the settings, describes."""
-    for given in entry:
-        if given not in ENTRY_KEYS:
-            raise unknown("key of a data file", given, ENTRY_KEYS)
+    require_known("key of a data file", ENTRY_KEYS, *entry)
     settings = dict(entry)
     file, name = settings.pop("file", None), settings.pop("name", None)
     if not isinstance(file, str | os.PathLike) or not isinstance(name, str | None):

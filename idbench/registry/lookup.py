@@ -3,6 +3,7 @@
 import importlib.metadata
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -10,10 +11,11 @@ from typing import Any, TypeVar
 
 import pluggy
 
-from idbench.errors import InputError, unknown
+from idbench.errors import InputError, require_known, unknown
 from idbench.interface import hookspecs, specs
 from idbench.interface.datasets import Dataset, Source
 from idbench.interface.estimators import FAMILIES, Estimator, Method
+from idbench.interface.samples import Sample
 from idbench.registry import data_files
 from idbench.registry.adapters import from_sklearn
 from idbench.registry.discovery import decorated, import_file
@@ -32,10 +34,8 @@ class Registry:
         self._manager = pluggy.PluginManager("idbench")
         self._manager.add_hookspecs(hookspecs)
         for point in importlib.metadata.entry_points(group="idbench"):
-            try:
+            with _left_out_on_failure(point.value):
                 self._manager.register(point.load(), point.value)
-            except (Exception, SystemExit) as error:
-                _report(point.value, error)
         self._files = [import_file(file) for file in dict.fromkeys(Path(file).resolve() for file in files)]
         for module in self._files:
             self._manager.register(module, module.__file__)
@@ -94,9 +94,15 @@ class Registry:
         if not isinstance(spec, str):
             return [_as_dataset(spec).configure(settings)]
         name, grid = specs.parse(spec)
-        if name not in self.datasets:
-            raise unknown("data set", name, self.datasets)
+        require_known("data set", self.datasets, name)
         return [self.datasets[name].configure(_merged(spec, point, settings)) for point in grid]
+
+    def source(self, spec: Any, /, **settings: Any) -> Source:
+        """The one data set that a spec and further settings stand for."""
+        sources = self.sources(spec, **settings)
+        if len(sources) != 1:
+            raise InputError(f"{spec!r} stands for {len(sources)} data sets. Name one.")
+        return sources[0]
 
     def _members(self, name: str) -> list[Estimator]:
         if name in self.estimators:
@@ -112,23 +118,17 @@ class Registry:
         implementations = getattr(self._manager.hook, f"idbench_{kind}s").get_hookimpls()
         return [entry for hook in implementations if hook.plugin is plugin for entry in hook.function() or ()]
 
-    def _offers(self, kind: str, read: Callable[[Any], Entry]) -> Iterator[tuple[str, Entry]]:
-        # Plugins are asked one by one: a call through the hook would let one failure lose every answer.
-        for origin, plugin in self._manager.list_name_plugin():
-            try:
-                entries = [read(entry) for entry in self._offered(plugin, kind)]
-            except (Exception, SystemExit) as error:
-                _report(origin, error)
-            else:
-                yield from ((origin, entry) for entry in entries)
-
     def _gather(self, kind: str, read: Callable[[Any], Entry], name_of: Callable[[Entry], str]) -> dict[str, Entry]:
         found: dict[str, tuple[str, Entry]] = {}
-        for origin, entry in self._offers(kind, read):
-            name = name_of(entry)
-            if name in found:
-                raise InputError(f"Both {found[name][0]} and {origin} define the {kind} {name!r}. Rename one of them.")
-            found[name] = origin, entry
+        # Plugins are asked one by one: a call through the hook would let one failure lose every answer.
+        for origin, plugin in self._manager.list_name_plugin():
+            entries = []
+            with _left_out_on_failure(origin):
+                entries = [read(entry) for entry in self._offered(plugin, kind)]
+            for entry in entries:
+                if (name := name_of(entry)) in found:
+                    raise InputError(f"Both {found[name][0]} and {origin} define the {kind} {name!r}. Rename one.")
+                found[name] = origin, entry
         return {name: found[name][1] for name in sorted(found)}
 
 
@@ -138,9 +138,18 @@ def installed() -> Registry:
     return Registry()
 
 
-def _report(origin: str, error: BaseException) -> None:
-    message = f"The plugin {origin} failed to load and is left out: {type(error).__name__}: {error}"
-    warnings.warn(message, PluginWarning, stacklevel=2)
+def sample(spec: Any, n: int | None = None, seed: int = 0, **settings: Any) -> Sample:
+    """Draw n points of a data set. Of real data, n and the seed choose a subsample, and no n gives the whole set."""
+    return installed().source(spec, **settings).draw(n, seed)
+
+
+@contextmanager
+def _left_out_on_failure(origin: str) -> Iterator[None]:
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        message = f"The plugin {origin} failed to load and is left out: {type(error).__name__}: {error}"
+        warnings.warn(message, PluginWarning, stacklevel=1)
 
 
 def _merged(spec: str, written: dict[str, Any], passed: dict[str, Any]) -> dict[str, Any]:

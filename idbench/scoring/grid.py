@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from idbench.arrays import Booleans, Floats
-from idbench.errors import InputError, unknown
+from idbench.errors import InputError, require_known
 from idbench.scoring import labels
 from idbench.scoring.record import Description, Record
 
@@ -116,8 +116,7 @@ class Grid:
         """The scored cases: `all` of them, or those `within` or `beyond` the limit."""
         scored, beyond = self.cases["scored"].to_numpy(bool), self.cases["beyond"].to_numpy(bool)
         parts: dict[str, Booleans] = {"all": scored, "within": scored & ~beyond, "beyond": scored & beyond}
-        if part not in parts:
-            raise unknown("part", part, parts)
+        require_known("part", parts, part)
         return parts[part]
 
     def bias(self, relative: bool) -> Floats:

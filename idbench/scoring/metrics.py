@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from idbench.arrays import Booleans, Floats
-from idbench.errors import unknown
+from idbench.errors import require_known
 from idbench.scoring.grid import Grid, mean, miss
 
 
@@ -112,6 +112,5 @@ METRICS = {
 
 
 def named(name: str) -> Metric:
-    if name not in METRICS:
-        raise unknown("metric", name, METRICS)
+    require_known("metric", METRICS, name)
     return METRICS[name]

@@ -1,20 +1,19 @@
 """The largest dimension that a method will consider, and saying so when an answer stops there."""
 
 import idbench
-
-LARGEST_CANDIDATE = 100  # of methods that try each whole dimension; no sample of a practical size shows more
+from idbench_plugins.cutoffs import LARGEST_DIMENSION
 
 
 def largest_candidate(cloud: idbench.PointCloud) -> int:
     """The last dimension worth trying on a cloud."""
-    return min(cloud.ambient, LARGEST_CANDIDATE) if cloud.has_points else LARGEST_CANDIDATE
+    return min(cloud.ambient, LARGEST_DIMENSION) if cloud.has_points else LARGEST_DIMENSION
 
 
 def cap_notes(cloud: idbench.PointCloud, dimension: float) -> list[str]:
     """A note if the answer is the last candidate, and the data has room for more."""
-    if dimension < LARGEST_CANDIDATE or (cloud.has_points and cloud.ambient <= LARGEST_CANDIDATE):
+    if dimension < LARGEST_DIMENSION or (cloud.has_points and cloud.ambient <= LARGEST_DIMENSION):
         return []
-    return [f"The method tries no dimension above {LARGEST_CANDIDATE}, so read this as {LARGEST_CANDIDATE} or more."]
+    return [f"The method tries no dimension above {LARGEST_DIMENSION}, so read this as {LARGEST_DIMENSION} or more."]
 
 
 def within_columns(cloud: idbench.PointCloud, dimension: float) -> tuple[float, list[str]]:

@@ -84,7 +84,7 @@ class Serializer:
     def source(self, source: Source, content: str) -> Payload:
         settings = specs.with_defaults(source.plugin.parameters, source.settings)
         essence = source.key, source.plugin.function, source.plugin.declared, settings, content
-        return self._pack(source, essence, source.files())
+        return self._pack(source, essence, source.plugin.files)
 
     def _pack(self, entry: Method | Source, essence: object, files: Iterable[Path] = ()) -> Payload:
         recorder = _ModuleRecorder(pickled := io.BytesIO())

@@ -3,9 +3,7 @@
 import numbers
 import queue
 import threading
-from collections import deque
 from collections.abc import Generator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 from idbench import machine
@@ -42,14 +40,15 @@ class Machine:
 
     def execute(self, run_spec: RunSpec, batches: Sequence[Batch]) -> Generator[Cell, None, None]:
         """Every cell, as it finishes. Closing the generator kills the workers."""
-        pending = deque(split(batches, self.jobs))
+        parts = split(batches, self.jobs)
+        pending = iter(parts)  # shared by the lanes; taking from a list's iterator is atomic
         finished: queue.SimpleQueue[Cell | BaseException | None] = queue.SimpleQueue()
         stop = threading.Event()
 
         def work() -> None:
             job = Job(run_spec, self.seconds, self.memory, self.threads, stop.is_set)
             try:
-                while not stop.is_set() and (batch := _next(pending)):
+                while not stop.is_set() and (batch := next(pending, None)):
                     for cell in job.run(batch):
                         finished.put(cell)
             except BaseException as error:
@@ -58,7 +57,7 @@ class Machine:
                 job.close()
                 finished.put(None)
 
-        lanes = [threading.Thread(target=work, daemon=True) for _ in range(min(self.jobs, len(pending)))]
+        lanes = [threading.Thread(target=work, daemon=True) for _ in range(min(self.jobs, len(parts)))]
         try:
             for lane in lanes:
                 lane.start()
@@ -87,9 +86,3 @@ def memory_share(total: int, jobs: int) -> int:
     """The default limit on each of these jobs, in bytes."""
     usable = int(MEMORY_SHARE * total)
     return max(usable // jobs, min(usable, LEAST_SHARE))
-
-
-def _next(pending: deque[Batch]) -> Batch | None:
-    with suppress(IndexError):
-        return pending.popleft()
-    return None

@@ -7,7 +7,7 @@ from functools import partial
 
 from matplotlib.figure import Figure
 
-from idbench.errors import unknown
+from idbench.errors import require_known
 from idbench.interface.estimators import Curve
 from idbench.report.figures import by_truth, rankings, trends
 from idbench.report.figures.curves import draw_curve
@@ -95,7 +95,6 @@ def figure(
 ) -> Figure:
     """One of the report's figures, by its file's name, for all results or some estimators and data sets."""
     drawings = _drawings(Grid(restricted(record, estimators, datasets)))
-    if name not in drawings:
-        raise unknown("figure of these results", name, drawings)
+    require_known("figure of these results", drawings, name)
     with styled():
         return drawings[name].draw()

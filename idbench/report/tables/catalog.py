@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from idbench.errors import InputError, unknown
+from idbench.errors import InputError, require_known, unknown
 from idbench.report.formats.latex import latex
 from idbench.report.formats.markdown import markdown
 from idbench.report.formats.spreadsheet import csv
@@ -80,9 +80,8 @@ def table(
     `against` names the estimator whose wins and losses the kind `versus` counts, and implies that kind.
     """
     kind = kind or ("versus" if against else "datasets")
-    for what, name, known in (("format", format, FORMATS), ("kind of table", kind, KINDS)):
-        if name not in known:
-            raise unknown(what, name, known)
+    require_known("format", FORMATS, format)
+    require_known("kind of table", KINDS, kind)
     grid = Grid(restricted(record, estimators, datasets))
     if against and kind != "versus":
         raise InputError(f"'against' belongs to the table 'versus', not to {kind!r}.")

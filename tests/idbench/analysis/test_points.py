@@ -68,7 +68,7 @@ def test_an_answer_beyond_the_limit_says_how_many_points_it_needs():
 def test_noise_shows_as_a_change_with_scale_and_a_cube_does_not():
     square = np.pad(RNG.random((1000, 2)), [(0, 0), (0, 8)]) + RNG.normal(0, 0.02, (1000, 10))
     assert "falls with scale" in advice.about_cloud(idbench.PointCloud(square), verbose=True)[0]
-    assert "changes little" in advice.change_with_scale(idbench.PointCloud(RNG.random((1000, 5))))[0]
+    assert "changes little" in advice.about_cloud(idbench.PointCloud(RNG.random((1000, 5))), verbose=True)[0]
 
 
 @pytest.mark.parametrize(

@@ -109,7 +109,7 @@ def test_files_are_found_beside_the_suite_with_their_truths(load, tmp_path):
             "plain.npy",
         ]
     """).datasets
-    assert (named.label, named.size(), named.files()) == ("cube", 50, [tmp_path / "both.npz"])
+    assert (named.label, named.size(), list(named.plugin.files)) == ("cube", 50, [tmp_path / "both.npz"])
     assert np.array_equal(named.draw().points, POINTS)
     assert (named.draw(10).truth.kind, plain.draw(10).truth.kind) == ("exact", "unknown")
     assert apart.draw(10).truth == idbench.Truth(3, 2, 4, "literature", "a guess")
