@@ -71,8 +71,7 @@ class Results:
         target = self.folder if folder is None else Path(folder)
         if target is None:
             raise InputError("These results are only in memory. Say which folder the report goes to.")
-        reports.write(self.record, target)
-        return target / "report.html"
+        return reports.write(self.record, target)
 
     def __repr__(self) -> str:
         estimators, datasets = (self.frame[column].nunique() for column in ("estimator", "dataset"))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args
 
 import numpy as np
+import scipy
 
 from idbench.analysis.trajectories import trajectory_window
 from idbench.arrays import Floats
@@ -80,8 +81,4 @@ def _directions(matrix: Floats) -> Floats:
 def _square(matrix: Floats) -> Floats:
     """Distances as a square matrix, also if they came as the list of pairs that scipy's pdist gives."""
     n = (1 + math.isqrt(1 + 8 * len(matrix))) // 2
-    if matrix.shape != (n * (n - 1) // 2, 1):
-        return matrix
-    square = np.zeros((n, n))
-    square[np.triu_indices(n, 1)] = matrix[:, 0]
-    return square + square.T
+    return scipy.spatial.distance.squareform(matrix[:, 0]) if matrix.shape == (n * (n - 1) // 2, 1) else matrix

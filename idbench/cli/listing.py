@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from idbench.cli.run import Plugins
+from idbench.errors import require_known
 
 if TYPE_CHECKING:
-    from idbench.interface.datasets import Dataset
-    from idbench.interface.estimators import Estimator
+    from idbench.interface.plugins import Plugin
     from idbench.registry import Registry
 
 UNWRAPPED = 10_000  # columns; in a pipe each entry keeps to one line, for grep
@@ -31,7 +31,6 @@ def listing(
     plugins: Plugins = None,
 ) -> None:
     """List the estimators, data sets or suites that are installed, or show one in full."""
-    from idbench.errors import require_known
     from idbench.registry import Registry
 
     with redirect_stdout(sys.stderr):  # a plugin may print as it is imported
@@ -67,7 +66,7 @@ def _entries(registry: "Registry", kind: Kind) -> list[dict[str, Any]]:
     ]
 
 
-def _described(entry: "Estimator | Dataset") -> dict[str, Any]:
+def _described(entry: "Plugin") -> dict[str, Any]:
     from idbench.interface import specs
 
     parameters = [

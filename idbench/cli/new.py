@@ -1,5 +1,6 @@
 """`idbench new`."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -8,8 +9,6 @@ import typer
 
 def new(name: Annotated[str, typer.Argument(help="Of the estimator and its folder, such as my-mle.")]) -> None:
     """Write an installable package with one estimator and its tests."""
-    import shlex
-
     from idbench.registry.scaffold import write_package
 
     folder = Path(name)

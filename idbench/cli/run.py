@@ -3,7 +3,7 @@
 import itertools
 import logging
 import sys
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -96,9 +96,7 @@ def run(
 
 
 def _size(text: str) -> int:
-    try:
+    with suppress(ValueError):
         if float(text).is_integer():
             return int(float(text))
-    except ValueError:
-        pass
     raise InputError(f"--n takes whole numbers with commas between them, such as 500,2500, not {text!r}.")

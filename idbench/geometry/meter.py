@@ -20,7 +20,3 @@ class Meter:
     def charge(self, request: object, seconds: float) -> None:
         """Note a request's cost on a cold cloud. Asking for the same thing again would be free there too."""
         self._costs[request] = max(seconds, self._costs.get(request, 0.0))
-
-    def reset(self) -> None:
-        self.spent = 0.0
-        self._costs.clear()

@@ -7,16 +7,13 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import scipy
 
 from idbench.arrays import Floats, Integers
 from idbench.geometry._search.plain import PlainSearch
-
-if TYPE_CHECKING:
-    from idbench.geometry._search.tree import Tree
 
 COMPILED = "idbench.geometry._search.tree"
 SAMPLED_PAIRS = 20_000  # puts the share below a 10 % quantile within 2 % of itself
@@ -138,10 +135,8 @@ class Search:
         return np.sqrt(np.sort(squares))
 
     @cached_property
-    def _tree(self) -> "Tree":
-        from idbench.geometry._search.tree import Tree
-
-        return Tree(self._matrix, np.array(self._times), self._theiler)
+    def _tree(self) -> Any:
+        return importlib.import_module(COMPILED).Tree(self._matrix, np.array(self._times), self._theiler)
 
     def _ask(self, question: str, queries: Integers | None, *arguments: object) -> Any:
         """The plain search answers until it has cost this process as much as loading the compiled one would."""

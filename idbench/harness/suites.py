@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from idbench.errors import InputError, require_known, unknown
 from idbench.interface.datasets import Source, checked_n
 from idbench.interface.estimators import Method
-from idbench.registry import Registry, data_files
+from idbench.registry import Registry
 
 Entry = TypeVar("Entry", Method, Source)
 
@@ -52,14 +52,6 @@ class Suite:
     @property
     def datasets(self) -> tuple[Source, ...]:
         return _distinct(source for block in self.blocks for source in block.datasets)
-
-    @property
-    def n(self) -> tuple[int, ...]:
-        return tuple(dict.fromkeys(n for block in self.blocks for n in block.n))
-
-    @property
-    def seeds(self) -> int:
-        return max(block.seeds for block in self.blocks)
 
 
 def load_suite(suite: str | os.PathLike[str] | Suite, registry: Registry, **replaced: Any) -> Suite:
@@ -132,18 +124,11 @@ def _naming(place: str) -> Iterator[None]:
 def _readers(registry: Registry, folder: Path) -> dict[str, Callable[[Any], Any]]:
     """For each key, the function that checks and resolves its value. Data files are looked for in `folder`."""
 
-    def sources(entry: Any) -> list[Source]:
-        if isinstance(entry, Mapping):
-            return data_files.from_entry(entry, folder)
-        if data_files.names_file(entry, registry.datasets):
-            return data_files.from_spec(entry, folder)
-        return registry.sources(entry)
-
     return {
         "description": lambda value: _of_type(value, str, "text"),
         "curves": lambda value: _of_type(value, bool, "true or false"),
         "estimators": lambda value: _distinct(method for spec in _items(value) for method in registry.methods(spec)),
-        "datasets": lambda value: _distinct(source for entry in _items(value) for source in sources(entry)),
+        "datasets": lambda value: _distinct(one for spec in _items(value) for one in registry.sources(spec, folder)),
         "n": lambda value: tuple(dict.fromkeys(map(checked_n, _items(value)))),
         "seeds": _seeds,
         "timeout": _timeout,

@@ -2,27 +2,15 @@
 
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
 
 import cloudpickle
 
-from idbench.geometry import checks
 from idbench.harness.cache.pickling import Serializer
 from idbench.harness.executors.local import Machine
 from idbench.harness.messages import Batch, Limits, Outcome, Payload, RunSpec
+from idbench.interface.datasets import Dataset
 from idbench.interface.estimators import Method
 from idbench.interface.samples import Sample
-
-
-@dataclass(frozen=True)
-class _Given:
-    """A data source with one sample."""
-
-    sample: Sample
-    key: str = "given"
-
-    def draw(self, n: int, seed: int) -> Sample:
-        return replace(self.sample, points=checks.as_matrix(self.sample.points))
 
 
 def try_methods(
@@ -31,7 +19,8 @@ def try_methods(
     """The outcome of each method, in order. Its `result` is what `method.apply(sample.cloud(), seed)` gives."""
     serializer = Serializer()
     payloads = [serializer.method(method) for method in methods]
-    run_spec = RunSpec(payloads, [Payload(cloudpickle.dumps(_Given(sample)), "")], serializer.modules, "estimate", seed)
+    source = Dataset("given", lambda: sample).configure({})
+    run_spec = RunSpec(payloads, [Payload(cloudpickle.dumps(source), "")], serializer.modules, "estimate", seed)
     batch = Batch(0, len(sample.points), seed, range(len(methods)))
     with closing(Machine.shared(jobs, limits or Limits()).execute(run_spec, [batch])) as cells:
         outcomes = {cell.method: cell.outcome for cell in cells}

@@ -7,7 +7,6 @@ import warnings
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any, overload
 
@@ -45,11 +44,6 @@ class Dataset(Plugin):
     declared: DeclaredTruth | None = None  # the `truth` that the decorator was given
     ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     files: Sequence[Path] = ()
-
-    @cached_property
-    def parameters(self) -> dict[str, specs.Parameter]:
-        """Its own parameters, without the options that every data set has."""
-        return specs.parameters_of(self.function, supplied=["n", "rng"])
 
     @property
     def is_fixed(self) -> bool:
@@ -125,9 +119,6 @@ class Source(Configured[Dataset]):
     def _values(self) -> dict[str, Any]:
         return specs.with_defaults(self.plugin.parameters, self.settings)
 
-    def _option(self, key: str) -> Any:
-        return None if key in self.plugin.parameters else self.settings.get(key)
-
     def _generator(self, *purpose: object) -> np.random.Generator:
         # The options are left out, so that the clean points are the same whatever is then done to them.
         # So are objects such as functions, whose text holds an address that changes from process to process.
@@ -163,7 +154,7 @@ class Source(Configured[Dataset]):
             raise InputError(f"{n:,} points of {self.label} hold {n * columns:,} values. The limit is {MOST_VALUES:,}.")
 
     def _distorted(self, sample: Sample, seed: int) -> Sample:
-        ambient, noise, outliers = map(self._option, OPTIONS)
+        ambient, noise, outliers = (None if key in self._values else self.settings.get(key) for key in OPTIONS)
         if sample.is_distances and (ambient or noise or outliers):
             raise InputError(f"{self.plugin.name} has only distances, and ambient, noise and outliers need points.")
         points, pointwise, n = sample.points, sample.pointwise, len(sample.points)

@@ -12,7 +12,7 @@ import numpy as np
 from idbench.arrays import Floats
 from idbench.errors import EstimationError
 from idbench.geometry.cloud import PointCloud
-from idbench.interface import seeds, specs
+from idbench.interface import seeds
 from idbench.interface.citations import Citation
 from idbench.interface.plugins import Configured, Function, Plugin
 
@@ -56,14 +56,6 @@ class Estimator(Plugin):
 
     kind = "estimator"
     exceptions: Mapping[str, str] = field(default_factory=dict)  # conformance check -> why it cannot hold
-
-    @property
-    def parameters(self) -> dict[str, specs.Parameter]:
-        return specs.parameters_of(self.function, supplied=["rng"], skip=1)
-
-    @property
-    def settable(self) -> dict[str, specs.Parameter]:
-        return self.parameters
 
     def configure(self, settings: Mapping[str, Any]) -> "Method":
         """This estimator with some of its parameters set."""

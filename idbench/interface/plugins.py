@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from idbench.interface import specs
@@ -37,10 +38,16 @@ class Plugin:
         fields: dict[str, Any] = {"name": specs.name_of(function), **getattr(function, f"idbench_{cls.kind}", {})}
         return cls(**fields, function=function)
 
+    @cached_property
+    def parameters(self) -> dict[str, specs.Parameter]:
+        """The function's own: all but the cloud or `n`, and `rng`."""
+        is_estimator = self.kind == "estimator"
+        return specs.parameters_of(self.function, ["rng"] if is_estimator else ["n", "rng"], skip=int(is_estimator))
+
     @property
     def settable(self) -> dict[str, specs.Parameter]:
         """All that a spec may set."""
-        raise NotImplementedError
+        return self.parameters
 
     @property
     def help(self) -> str:

@@ -7,6 +7,7 @@ import numbers
 import types
 import typing
 from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -34,10 +35,8 @@ class Parameter:
     def convert(self, value: Any, owner: str) -> Any:
         """The value in the declared type, whether it was typed in a spec or passed from Python."""
         for kind in self.accepts:
-            try:
+            with suppress(KeyError, ValueError, TypeError, OverflowError):
                 return _convert(value, kind)
-            except (KeyError, ValueError, TypeError, OverflowError):
-                continue
         raise InputError(f"Parameter {self.name!r} of {owner} must be {self.expects}, not {value!r}.")
 
 
@@ -74,7 +73,7 @@ def _accepted(hint: Any) -> tuple[Any, ...]:
     return (int, float, type(None), object)
 
 
-def parameters_of(function: Callable[..., Any], supplied: Collection[str], skip: int = 0) -> dict[str, Parameter]:
+def parameters_of(function: Callable[..., Any], supplied: Collection[str], skip: int) -> dict[str, Parameter]:
     """The keywords of a function that a spec may set: all but the first `skip` and those that idbench supplies."""
     found = {}
     for entry in list(inspect.signature(function).parameters.values())[skip:]:

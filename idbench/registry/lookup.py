@@ -85,12 +85,14 @@ class Registry:
             return self.method(spec.func, **spec.keywords | settings)
         return _as_estimator(spec).configure(settings)
 
-    def sources(self, spec: Any, **settings: Any) -> list[Source]:
-        """Every data set that a spec, a function or the path of a file stands for."""
+    def sources(self, spec: Any, folder: Path = Path(), /, **settings: Any) -> list[Source]:
+        """Every data set that a spec, a function or the path of a file in `folder` stands for."""
         if isinstance(spec, Source):
             return [spec]
+        if isinstance(spec, Mapping):
+            return data_files.from_entry({**spec, **settings}, folder)
         if data_files.names_file(spec, self.datasets):
-            return data_files.from_spec(spec, **settings)
+            return data_files.from_spec(spec, folder, **settings)
         if not isinstance(spec, str):
             return [_as_dataset(spec).configure(settings)]
         name, grid = specs.parse(spec)

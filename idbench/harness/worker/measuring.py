@@ -16,6 +16,7 @@ import numpy as np
 
 from idbench.errors import EstimationError, InputError, UnsupportedError
 from idbench.geometry.cloud import PointCloud
+from idbench.geometry.meter import Meter
 from idbench.geometry.search import Search, warm_up
 from idbench.harness.cache import imports
 from idbench.harness.cache.dependencies import OpenedFiles
@@ -81,7 +82,7 @@ def _sample_info(sample: Sample, cloud: PointCloud) -> SampleInfo:
 
 def _timed(method: Any, cloud: PointCloud, seed: object, sample: Sample, clock: Callable[[], float]) -> Outcome:
     _seed_globals(method.key, seed)
-    cloud.meter.reset()
+    cloud.meter = Meter()
     with warnings.catch_warnings(), np.errstate():  # so that one plugin's settings do not reach the next
         began = clock()
         result = method.apply(cloud, seed)

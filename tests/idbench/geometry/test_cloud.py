@@ -10,6 +10,7 @@ from scipy.spatial.distance import pdist, squareform
 import idbench
 from idbench import EstimationError, InputError, PointCloud, UnsupportedError
 from idbench.geometry.cautions import cautions_about
+from idbench.geometry.meter import Meter
 
 CUBE = np.random.default_rng(0).random((1000, 5))
 
@@ -100,7 +101,7 @@ def test_a_quantile_is_near_the_exact_one():
 def test_fewer_neighbors_are_a_slice_that_is_still_charged():
     cloud = PointCloud(CUBE)
     many = cloud.neighbors(20)
-    cloud.meter.reset()
+    cloud.meter = Meter()
     assert np.shares_memory(cloud.neighbors(5).distances, many.distances)
     assert cloud.meter.spent == 0 < cloud.meter.cold
 

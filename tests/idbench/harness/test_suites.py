@@ -35,7 +35,7 @@ def test_the_quick_suite_has_cubes_on_both_sides_of_the_limit_and_downloads_noth
     monkeypatch.setenv("IDBENCH_OFFLINE", "1")
     suite = load_suite("quick", installed())
     cubes = [source.truth.value for source in suite.datasets if source.plugin.name == "hypercube"]
-    assert min(cubes) < 2 * np.log10(suite.n[0]) < max(cubes)
+    assert min(cubes) < 2 * np.log10(suite.blocks[0].n[0]) < max(cubes)
     assert all("downloaded" not in source.plugin.function.__module__ for source in suite.datasets)
 
 
