@@ -30,7 +30,7 @@ def klein_bottle(n: int, rng: np.random.Generator) -> Floats:
 
 @idbench.dataset(truth=1, family="harder", ranges={"harmonics": (2, 1000)})
 def random_loop(n: int, rng: np.random.Generator, harmonics: int = 6) -> Floats:
-    """A closed curve in ambient dimension 5, each a random Fourier series whose terms fall off as 1/frequency."""
+    """A closed curve in 5 coordinates, each a random Fourier series whose terms fall off as 1/frequency."""
     frequencies = np.arange(1, harmonics + 1)
     coefficients = rng.standard_normal((2 * harmonics, 5)) / frequencies.repeat(2)[:, None]
     points: Floats = on_circle(rng.uniform(0, 2 * np.pi, (n, 1)) * frequencies).reshape(n, -1) @ coefficients
