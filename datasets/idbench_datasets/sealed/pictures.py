@@ -1,0 +1,133 @@
+"""Pictures from telescopes, scanners, microscopes and renderers, each with its instrument's noise."""
+
+import numpy as np
+import scipy
+
+import idbench
+from idbench.arrays import Floats
+from idbench_datasets.lifelike.simulation import Simulation, simulated
+from idbench_datasets.sealed.models import columns, eight_bits, model, pixels, rician_noise, uniform
+
+
+@idbench.dataset(truth=6, family="pictures")
+@simulated
+def galaxies(n: int, rng: np.random.Generator) -> Simulation:
+    """Sérsic disks of index 1, on 32 x 32 pixels. Free: flux, radius, two ellipticities and the center's x and y.
+
+    The seeing is a Gaussian of 1.2 pixels. Photons are counted over a sky of 100 a pixel, which is then subtracted.
+    """
+    x, y = pixels(32)
+    seeing = np.exp(-((x - x.T) ** 2) / (2 * 1.2**2)) / (1.2 * np.sqrt(2 * np.pi))
+    half_light, sky = scipy.special.gammaincinv(2, 0.5), 100
+
+    def signal(parameters: Floats) -> Floats:
+        log_flux, radius, e1, e2, x0, y0 = columns(parameters, 2)
+        u, v, scale = x - x0, y - y0, radius / half_light
+        squares = ((1 - e1) * u**2 + (1 + e1) * v**2 - 2 * e2 * u * v) / np.sqrt(1 - e1**2 - e2**2)
+        disk = 10**log_flux / (2 * np.pi * scale**2) * np.exp(-np.sqrt(squares) / scale)
+        return np.asarray(seeing @ disk @ seeing)
+
+    drawn = uniform(n, rng, (4.1, 4.6), (3, 6), (-0.5, 0.5), (-0.5, 0.5), (-1.5, 1.5), (-1.5, 1.5))
+    return model(drawn, signal, lambda light: rng.poisson(light + sky) - sky)
+
+
+@idbench.dataset(truth=9, family="pictures")
+@simulated
+def head_scans(n: int, rng: np.random.Generator) -> Simulation:
+    """Heads after the Shepp-Logan phantom, on 32 x 32 pixels with Rician noise of 2 % of the scalp.
+
+    Free: the head's width, height, x, y and tilt, the size of each ventricle, and a lesion's x and y.
+    """
+    x, y = pixels(32)
+
+    def ellipse(u: Floats, v: Floats, a: Floats | float, b: Floats | float) -> Floats:
+        depth = (1 - np.sqrt((u / a) ** 2 + (v / b) ** 2)) * np.sqrt(a * b)
+        return np.asarray(np.clip(0.5 + 10 * depth, 0, 1))  # an edge fills its pixels in part
+
+    def signal(parameters: Floats) -> Floats:
+        width, height, x0, y0, tilt, left, right, lesion_x, lesion_y = columns(parameters, 2)
+        u = (np.cos(tilt) * (x - x0) + np.sin(tilt) * (y - y0)) / width
+        v = (np.cos(tilt) * (y - y0) - np.sin(tilt) * (x - x0)) / height
+        scan = ellipse(u, v, 0.72, 0.95) - 0.6 * ellipse(u, v + 0.0184, 0.62, 0.84)
+        for center, size, a, b, slant in ((0.22, right, 0.11, 0.31, -0.31), (-0.22, left, 0.16, 0.41, 0.31)):
+            cos, sin = np.cos(slant), np.sin(slant)
+            scan -= 0.25 * ellipse(cos * (u - center) + sin * v, cos * v - sin * (u - center), a * size, b * size)
+        return np.asarray(scan + 0.4 * ellipse(u - lesion_x, v - lesion_y, 0.18, 0.2))
+
+    head = [(13.5, 15.5), (13.5, 15), (-0.7, 0.7), (-0.7, 0.7), (-0.15, 0.15)]
+    drawn = uniform(n, rng, *head, (0.7, 1.2), (0.7, 1.4), (-0.15, 0.15), (0.3, 0.55))
+    return model(drawn, signal, rician_noise(rng, 0.02))
+
+
+@idbench.dataset(truth=12, family="pictures")
+@simulated
+def aberrated_stars(n: int, rng: np.random.Generator) -> Simulation:
+    """Fraunhofer images of a star, of 50,000 photons on 24 x 24 pixels. Free: 12 Zernike aberrations of the pupil.
+
+    These are the orders 2 to 4, each of 0.2 radians. The camera is out of focus, so that their signs can be told.
+    """
+    x, y = pixels(16)
+    radius, angle = np.hypot(x, y) / 8, np.arctan2(y, x)
+    pupil = radius <= 1
+
+    def zernike(order: int, m: int) -> Floats:
+        radial = radius ** abs(m) * scipy.special.eval_jacobi((order - abs(m)) // 2, 0, abs(m), 2 * radius**2 - 1)
+        mode = radial * (np.sin(m * angle) if m < 0 else np.cos(m * angle))
+        return np.asarray(mode / mode[pupil].std())
+
+    modes = np.array([zernike(order, m) for order in (2, 3, 4) for m in range(-order, order + 1, 2)])
+    fourier = np.exp(-2j * np.pi * pixels(24)[0].T * x / 32)  # two pixels to a diffraction width
+
+    def signal(parameters: Floats) -> Floats:
+        field = pupil * np.exp(1j * (np.tensordot(parameters, modes, 1) + 1.2 * zernike(2, 0)))
+        return np.asarray(50_000 * np.abs(fourier @ field @ fourier.T) ** 2 / (32**2 * pupil.sum()))
+
+    return model(rng.normal(0, 0.2, (n, len(modes))), signal, rng.poisson)
+
+
+@idbench.dataset(truth=3, family="pictures")
+@simulated
+def glossy_balls(n: int, rng: np.random.Generator) -> Simulation:
+    """A ball under Blinn-Phong shading, on 28 x 28 pixels. Free: the lamp's two angles and the ball's albedo.
+
+    The pictures have a gamma of 2.2, 8 bits and noise of 2 gray levels.
+    """
+    x, y = np.broadcast_arrays(*(axis / 13 for axis in pixels(28)))
+    inside = x**2 + y**2 < 1
+    normals = inside * np.array([x, y, np.sqrt(np.abs(1 - x**2 - y**2))])
+
+    def signal(parameters: Floats) -> Floats:
+        azimuth, elevation, albedo = parameters.T
+        lamp = np.stack(
+            [np.sin(azimuth) * np.cos(elevation), np.sin(elevation), np.cos(azimuth) * np.cos(elevation)], 1
+        )
+        halfway = lamp + np.array([0, 0, 1])
+        halfway /= np.linalg.norm(halfway, axis=1, keepdims=True)
+        diffuse, glint = (np.maximum(np.tensordot(direction, normals, 1), 0) for direction in (lamp, halfway))
+        return np.asarray(255 * (0.01 + albedo[:, None, None] * (0.05 * inside + diffuse) + 0.25 * glint**40) ** 0.4545)
+
+    return model(uniform(n, rng, (-1, 1), (-0.2, 1), (0.25, 0.7)), signal, eight_bits(rng, 2))
+
+
+def gielis_outlines(parameters: Floats, side: int) -> Floats:
+    """Dark shapes of three lobes in gray levels, from rows of (angle, pinch, radius, x, y)."""
+    turn, pinch, radius, x0, y0 = columns(parameters, 2)
+    x, y = pixels(side)
+    angle = 3 / 4 * (np.arctan2(y - y0, x - x0) - turn)
+    cos_squared = np.cos(angle) ** 2
+    edge = radius * (2 * cos_squared**2 + 2 * (1 - cos_squared) ** 2) ** -pinch
+    return np.asarray(200 - 140 * scipy.special.expit(3 * (edge - np.sqrt((x - x0) ** 2 + (y - y0) ** 2))))
+
+
+@idbench.dataset(truth=2, family="pictures")
+@simulated
+def diatoms(n: int, rng: np.random.Generator) -> Simulation:
+    """Silhouettes from Gielis's superformula, on 32 x 32 pixels. Free: the angle, and how far the sides are pinched.
+
+    The pictures have 8 bits and noise of 4 gray levels.
+    """
+
+    def signal(parameters: Floats) -> Floats:
+        return gielis_outlines(np.hstack([parameters, np.tile([14, 0, 0], (len(parameters), 1))]), 32)
+
+    return model(uniform(n, rng, (0, 2 * np.pi / 3), (0.4, 1.2)), signal, eight_bits(rng, 4))
