@@ -14,7 +14,6 @@ from idbench.geometry import checks, meter
 from idbench.geometry.search import Search
 from idbench.geometry.spectra import Principal, principal_axes
 
-Result = TypeVar("Result")
 Array = TypeVar("Array", bound=np.ndarray[Any, Any])
 LARGEST_MATRIX = 30_000  # points; their distances take 7 GB
 
@@ -66,8 +65,7 @@ class PointCloud:
         self._matrix, self.rows, self.inverse = _frozen(matrix), _frozen(rows), _frozen(inverse)
         self.n, self.theiler, self.has_points = len(rows), theiler, has_points
         self.meter = meter.Meter()
-        self._search = Search(matrix, rows, theiler, has_points)
-        self._cache: dict[object, tuple[Any, float]] = {}
+        self._search = Search(matrix, rows, theiler, has_points, self.meter)
 
     def __len__(self) -> int:
         return self.n
@@ -108,13 +106,8 @@ class PointCloud:
             raise InputError(f"The number of neighbors must be a whole number, 1 or more, not {k!r}.")
         self.require(k + self.n - self.most_neighbors)
         chosen = self._queries(queries)
-        request = ("neighbors", _identity(chosen))
-        if request in self._cache and self._cache[request][0].distances.shape[1] < k:
-            del self._cache[request]
-        held = self._cached(
-            request,
-            lambda: Neighbors(*map(_frozen, self._search.neighbors(k, chosen))),
-            lambda held: self._search.share_of_cost(k, held.distances.shape[1]),
+        held = self.meter.widest(
+            ("neighbors", _identity(chosen)), k, lambda: Neighbors(*map(_frozen, self._search.neighbors(k, chosen)))
         )
         return Neighbors(held.distances[:, :k], held.indices[:, :k])
 
@@ -135,13 +128,13 @@ class PointCloud:
             raise EstimationError(
                 f"This method needs {count:,} pairs of distinct points, and there are {self.pairs:,}."
             )
-        return self._cached(("smallest", count), lambda: _frozen(self._search.smallest_distances(count)))
+        return self.meter.cached(("smallest", count), lambda: _frozen(self._search.smallest_distances(count)))
 
     def distance_quantile(self, share: float) -> float:
         """The distance that this share of the pairs lie within, read from a fixed sample of the pairs."""
         if not self.pairs:
             raise EstimationError(f"A Theiler window of {self.theiler:,} rows leaves no pair of distinct points.")
-        distances = self._cached("sampled distances", self._search.sampled_distances)
+        distances = self.meter.cached("sampled distances", self._search.sampled_distances)
         return float(distances[min(int(share * len(distances)), len(distances) - 1)])
 
     def distance_matrix(self) -> Floats:
@@ -157,7 +150,7 @@ class PointCloud:
             found = principal_axes(self.points)
             return Principal(_frozen(found.variances), _frozen(found.axes), _frozen(found.mean))
 
-        return self._cached("principal", analyze)
+        return self.meter.cached("principal", analyze)
 
     def subset(self, indices: ArrayLike) -> "PointCloud":
         """The cloud of some of these points, in their present order and with their times."""
@@ -202,19 +195,8 @@ class PointCloud:
         ascending, place = np.unique(np.asarray(radii, float), return_inverse=True)
         if not len(ascending) or not (ascending >= 0).all():
             raise InputError("Give at least one radius, and none that is negative or NaN.")
-        counts = self._cached((kind, ascending.tobytes(), _identity(queries)), lambda: count(ascending))
+        counts = self.meter.cached((kind, ascending.tobytes(), _identity(queries)), lambda: count(ascending))
         return counts[..., place]
-
-    def _cached(
-        self, request: object, compute: Callable[[], Result], share: Callable[[Result], float] = lambda _: 1.0
-    ) -> Result:
-        if request not in self._cache:
-            began = meter.clock()
-            self._cache[request] = compute(), meter.clock() - began
-            self.meter.spent += self._cache[request][1]
-        result: Result = self._cache[request][0]
-        self.meter.charge(request, self._cache[request][1] * share(result))
-        return result
 
 
 def _identity(queries: Integers | None) -> bytes | None:

@@ -14,12 +14,14 @@ import scipy
 
 from idbench.arrays import Floats, Integers
 from idbench.geometry._search.plain import PlainSearch
+from idbench.geometry.meter import Meter
 
 COMPILED = "idbench.geometry._search.tree"
 SAMPLED_PAIRS = 20_000  # puts the share below a 10 % quantile within 2 % of itself
 SAFE_EXPONENT = 200  # beyond 2 to this power, or its inverse, squares come near the ends of float64
 OVERHEAD_COLUMNS = 8  # the plain search spends on a pair what this many more columns would cost
 WORTH_LOADING = 4e8  # pairs times columns that the plain search does while the compiled one would load
+TINY = 5e5  # likewise; up to about 200 points, either search takes under a millisecond
 
 
 def warm_up() -> None:
@@ -45,11 +47,12 @@ def _falling_back() -> Iterator[None]:
 class Search:
     """The questions of a PointCloud, on its points or its matrix of distances. `times` are the input rows."""
 
+    by_size = False  # a benchmark sets it, since a time must not depend on what the process did before
     _plain_work = 0.0  # of this whole process
     fallback = ""  # why this process has given up the compiled search
 
-    def __init__(self, matrix: Floats, times: Integers, theiler: int, has_points: bool) -> None:
-        self._given, self._times, self._has_points = matrix, times, has_points
+    def __init__(self, matrix: Floats, times: Integers, theiler: int, has_points: bool, meter: Meter) -> None:
+        self._given, self._times, self._has_points, self._meter = matrix, times, has_points, meter
         self._theiler = min(theiler, int(times[-1]))
 
     @cached_property
@@ -63,11 +66,6 @@ class Search:
     def neighbors(self, k: int, queries: Integers | None) -> tuple[Floats, Integers]:
         distances, indices = self._ask("neighbors", queries, k, queries)
         return distances if self._unit == 1 else distances * self._unit, indices
-
-    def share_of_cost(self, k: int, held: int) -> float:
-        """Roughly what a search for k neighbors costs, as a share of one for more: screening, and then so much each."""
-        screening = 8 + len(self._times) / 150  # as many neighbors as would cost the same
-        return (screening + k) / (screening + held)
 
     def pair_counts(self, radii: Floats) -> Integers:
         return np.asarray(self._ask("pair_counts", None, radii / self._unit))
@@ -116,8 +114,11 @@ class Search:
         """For each point, how many come after its Theiler window."""
         return len(self._times) - np.searchsorted(self._times, self._times + self._theiler, "right")
 
-    @cached_property
+    @property
     def _sampled(self) -> Floats:
+        return self._meter.cached("sampled pairs", self._sample_pairs)
+
+    def _sample_pairs(self) -> Floats:
         """The sorted distances of a fixed, stratified sample of the pairs, or of all if they are few."""
         ends = np.cumsum(self._later)
         size = min(SAMPLED_PAIRS + 2 * len(ends), int(ends[-1]))
@@ -134,16 +135,23 @@ class Search:
             np.einsum("ij,ij->i", offsets, offsets, out=squares[top : top + step])
         return np.sqrt(np.sort(squares))
 
-    @cached_property
-    def _tree(self) -> Any:
-        return importlib.import_module(COMPILED).Tree(self._matrix, np.array(self._times), self._theiler)
+    def _build_tree(self) -> None:
+        """The meter gets only its cost: the tree holds the meter, and a circle would keep both in memory."""
+        tree = importlib.import_module(COMPILED).Tree
+        self._tree = tree(self._matrix, np.array(self._times), self._theiler, self._meter)
+
+    def _suits_compiled(self, queries: Integers | None) -> bool:
+        """Outside a benchmark, the plain search answers until it has cost as much as loading the compiled one would."""
+        n, columns = self._matrix.shape
+        work = n * (n if queries is None else len(queries)) * (columns + OVERHEAD_COLUMNS)
+        if Search.by_size:
+            return bool(work > TINY)
+        Search._plain_work += work
+        return Search._plain_work > WORTH_LOADING or COMPILED in sys.modules
 
     def _ask(self, question: str, queries: Integers | None, *arguments: object) -> Any:
-        """The plain search answers until it has cost this process as much as loading the compiled one would."""
-        n, columns = self._matrix.shape
-        if self._has_points and not Search.fallback:
-            Search._plain_work += n * (n if queries is None else len(queries)) * (columns + OVERHEAD_COLUMNS)
-            if Search._plain_work > WORTH_LOADING or COMPILED in sys.modules:
-                with _falling_back():
-                    return getattr(self._tree, question)(*arguments)
+        if self._has_points and not Search.fallback and self._suits_compiled(queries):
+            with _falling_back():
+                self._meter.cached("tree", self._build_tree)
+                return getattr(self._tree, question)(*arguments)
         return getattr(PlainSearch(self._matrix, self._times, self._theiler, self._has_points), question)(*arguments)

@@ -13,6 +13,7 @@ from idbench.geometry import threads
 from idbench.geometry._search import building, kernels
 from idbench.geometry._search.lanes import LANES
 from idbench.geometry._search.structures import DOUBLES, SHORTS, SINGLES, Candidates, Scratch, Screen, Tiles
+from idbench.geometry.meter import Meter
 
 SHORT_RADIUS = 23_000  # with norms up to this, a squared distance fits a 32-bit integer
 FLOAT_RADIUS = 2.0**55  # squares stay far from both ends of float32's range
@@ -31,7 +32,7 @@ _parallel_map = partial(threads.parallel_map, uses_blas=False)
 class Tree:
     """Exact neighbors and counts for one set of points."""
 
-    def __init__(self, points: Floats, times: Integers, theiler: int) -> None:
+    def __init__(self, points: Floats, times: Integers, theiler: int, meter: Meter) -> None:
         self._points, self._times, self._theiler = points, times, theiler
         self._order = np.arange(len(points))
         self._leaves = -(-len(points) // LANES)
@@ -46,7 +47,8 @@ class Tree:
         sampled = np.sort(points[self._order[:: max(1, len(points) // 31)]], axis=0)
         self._center, self._norms = sampled[len(sampled) // 2], np.empty(len(points))
         self._in_parts(lambda rows, _: building.measure(points[rows], self._center, self._norms[rows]))
-        self._screens: dict[int, tuple[Screen, Tiles]] = {}
+        self._meter = meter
+        self._precisions: dict[int, int] = {}
 
     def neighbors(self, k: int, queries: Integers | None) -> tuple[Floats, Integers]:
         screen, tiles = self._screen(SHORTS)
@@ -133,7 +135,7 @@ class Tree:
 
     def _screen(self, quickest: int) -> tuple[Screen, Tiles]:
         """The quickest screen that can tell near points apart. Any of them gives the same answers."""
-        if quickest not in self._screens:
+        if quickest not in self._precisions:
             # The points of a leaf lie about as far apart as neighbors do.
             starts = np.arange(0, len(self._points) // LANES, max(1, self._leaves // 16)) * LANES
             leaves = self._points[self._order[starts[:, None] + np.arange(LANES)]]
@@ -146,14 +148,13 @@ class Tree:
                 SINGLES: 2.0**-23 * self._norms[self._order[starts]],
                 DOUBLES: 0.0,
             }
-            precision = next(
+            self._precisions[quickest] = next(
                 precision
                 for precision in range(quickest, DOUBLES + 1)
                 if np.sum(slacks[precision] > TOLERATED_SLACK * spacing) <= len(spacing) // 4
             )
-            self._screens[quickest] = self._screens.get(precision) or self._pack(precision)
-            self._screens[precision] = self._screens[quickest]
-        return self._screens[quickest]
+        chosen = self._precisions[quickest]
+        return self._meter.cached(("screen", chosen), lambda: self._pack(chosen))
 
     def _pack(self, precision: int) -> tuple[Screen, Tiles]:
         points, order, (n, columns) = self._points, self._order, self._points.shape

@@ -16,8 +16,7 @@ import numpy as np
 
 from idbench.errors import EstimationError, InputError, UnsupportedError
 from idbench.geometry.cloud import PointCloud
-from idbench.geometry.meter import Meter
-from idbench.geometry.search import Search, warm_up
+from idbench.geometry.search import Search
 from idbench.harness.cache import imports
 from idbench.harness.cache.dependencies import OpenedFiles
 from idbench.harness.cache.digests import path_digest, recent_digest
@@ -27,7 +26,6 @@ from idbench.interface.estimators import Curve, Estimate
 from idbench.interface.samples import Sample
 from idbench.interface.truths import Truth
 
-COMPILED_ABOVE = 1500  # points; below, loading the compiled search takes longer than it saves
 LONGEST_MESSAGE = 2000  # characters
 LONGEST_TRACEBACK = 20_000
 
@@ -36,6 +34,7 @@ def measure(
     run_spec: RunSpec, batch: Batch, clock: Callable[[], float], reads: OpenedFiles
 ) -> Iterator[SampleInfo | Outcome]:
     """The sample's description and then each method's outcome; or only an outcome, if there is no sample."""
+    Search.by_size = True
     payload = run_spec.sources[batch.source]
     try:
         source = _unpacked(payload.pickled)
@@ -43,8 +42,6 @@ def measure(
         sample = source.draw(batch.n, batch.seed)
         cloud = sample.cloud()
         sample_info = _sample_info(sample, cloud)
-        if cloud.n > COMPILED_ABOVE:
-            warm_up()
     except BaseException as error:
         yield _failure(error)
         return
@@ -82,7 +79,7 @@ def _sample_info(sample: Sample, cloud: PointCloud) -> SampleInfo:
 
 def _timed(method: Any, cloud: PointCloud, seed: object, sample: Sample, clock: Callable[[], float]) -> Outcome:
     _seed_globals(method.key, seed)
-    cloud.meter = Meter()
+    cloud.meter.open_account()
     with warnings.catch_warnings(), np.errstate():  # so that one plugin's settings do not reach the next
         began = clock()
         result = method.apply(cloud, seed)

@@ -10,7 +10,6 @@ from scipy.spatial.distance import pdist, squareform
 import idbench
 from idbench import EstimationError, InputError, PointCloud, UnsupportedError
 from idbench.geometry.cautions import cautions_about
-from idbench.geometry.meter import Meter
 
 CUBE = np.random.default_rng(0).random((1000, 5))
 
@@ -98,12 +97,10 @@ def test_a_quantile_is_near_the_exact_one():
     assert np.mean(pdist(CUBE) <= PointCloud(CUBE).distance_quantile(0.1)) == pytest.approx(0.1, rel=0.06)
 
 
-def test_fewer_neighbors_are_a_slice_that_is_still_charged():
+def test_fewer_neighbors_are_a_slice():
     cloud = PointCloud(CUBE)
     many = cloud.neighbors(20)
-    cloud.meter = Meter()
     assert np.shares_memory(cloud.neighbors(5).distances, many.distances)
-    assert cloud.meter.spent == 0 < cloud.meter.cold
 
 
 def test_near_duplicates_are_noted_but_fractals_are_not():

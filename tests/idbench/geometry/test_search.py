@@ -43,7 +43,9 @@ def naive(cloud):
 
 def engines(cloud):
     rows = np.array(cloud.rows)
-    return Tree(cloud.points, rows, cloud.theiler), PlainSearch(cloud.points, rows, cloud.theiler, has_points=True)
+    return Tree(cloud.points, rows, cloud.theiler, cloud.meter), PlainSearch(
+        cloud.points, rows, cloud.theiler, has_points=True
+    )
 
 
 def assert_neighbors(found, distances, k):
@@ -84,7 +86,7 @@ def test_smallest_distances_equal_the_naive_ones(cloud, share):
 @given(clouds(), st.sampled_from([SHORTS, SINGLES, DOUBLES]))
 def test_the_answer_does_not_depend_on_the_screens_precision(cloud, precision):
     tree = engines(cloud)[0]
-    tree._screens[SHORTS] = tree._pack(precision)
+    tree._precisions[SHORTS] = precision
     assert_neighbors(tree.neighbors(3, None), naive(cloud), 3)
     assert_neighbors(tree.neighbors(3, np.arange(5)), naive(cloud)[:5], 3)
 
