@@ -5,7 +5,7 @@ import pandas as pd
 
 from idbench.interface.citations import Citation
 from idbench.interface.estimators import FAMILIES
-from idbench.scoring.record import COLUMNS, Description, Record
+from idbench.scoring.record import Description, Record, as_frame
 
 STEMS = ["mle", "grassberger-procaccia", "twonn", "local-pca", "camastra-vinciarelli", "ess", "persistent-homology"]
 
@@ -51,6 +51,4 @@ def synthetic_record(estimators=7, datasets=12, seeds=3, sizes=(1000,), noise=(0
         name: Description("Made up.", FAMILIES[i % 8], [Citation("Author, A.", f"Method {i}", "Journal", 2000)], i == 0)
         for i, name in enumerate(estimators)
     }
-    return Record(
-        frame[list(COLUMNS)].astype(COLUMNS), about, provenance={"suite": "synthetic", "command": "idbench run"}
-    )
+    return Record(as_frame(frame), about, provenance={"suite": "synthetic", "command": "idbench run"})

@@ -1,8 +1,9 @@
 """What estimators and data sets have in common: a named function with parameters, and one choice of their values."""
 
 import inspect
+import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
@@ -10,6 +11,7 @@ from idbench.interface import specs
 from idbench.interface.citations import Citation
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Depends = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,10 @@ class Plugin:
     function: Callable[..., Any]
     family: str = "custom"
     citations: Sequence[Citation] = ()
+    _: KW_ONLY
+    title: str = ""  # its name in print, such as TwoNN
+    depends: Depends = ()  # files, folders or patterns that it reads, from the folder of its function's file
+    is_registered: bool = False  # it was found in a plugin, and not handed over as an object of the running program
 
     @classmethod
     def marker(cls, name: str | None, **fields: Any) -> Callable[[Function], Function]:

@@ -11,15 +11,14 @@ import pandas as pd
 from idbench.geometry.limits import dimension_limit
 from idbench.interface.citations import Citation
 from idbench.interface.estimators import Curve
-from idbench.scoring.record import COLUMNS, Description, Record
+from idbench.scoring.record import Description, Record, as_frame
 
 CELL = "estimator, dataset, n, seed"
 
 
 def read_record(connection: sqlite3.Connection) -> Record:
     """The finished cells of the grid that was last asked for."""
-    stored = ", ".join(name for name in COLUMNS if name != "limit")
-    frame = pd.read_sql_query(f"SELECT {stored} FROM results ORDER BY position", connection)
+    frame = pd.read_sql_query("SELECT * FROM results ORDER BY position", connection)
     frame["limit"] = frame["n"].map({n: dimension_limit(n) for n in frame["n"].unique()})
     run, *texts = connection.execute("SELECT id, provenance, descriptions FROM runs ORDER BY id DESC").fetchone()
     provenance, descriptions = map(json.loads, texts)
@@ -30,7 +29,7 @@ def read_record(connection: sqlite3.Connection) -> Record:
     tracebacks = connection.execute(f"SELECT {CELL}, traceback FROM results WHERE traceback != ''")
     curves = connection.execute(f"SELECT {CELL}, curve FROM results WHERE curve != 'null'")
     return Record(
-        frame[list(COLUMNS)].astype(COLUMNS),
+        as_frame(frame),
         estimators=_described(descriptions["estimators"]),
         datasets=_described(descriptions["datasets"]),
         provenance=provenance | {"cells": counts | {"missing": asked - len(frame)}},

@@ -3,7 +3,7 @@ import math
 import pandas as pd
 import pytest
 
-from idbench.scoring.record import COLUMNS, Record
+from idbench.scoring.record import COLUMNS, Record, as_frame
 
 
 @pytest.fixture(scope="session")
@@ -25,6 +25,8 @@ def record_of():
                     cell = [estimator, dataset, n, seed, (low + high) / 2, value, value - 0.5, value + 0.5]
                     cell += [2 * math.log10(n), 1 + seed, 0.5, "error" if estimate is None else "ok", "", 30]
                     rows.append([*cell, low, high, kind, math.nan, "", False])
-        return Record(pd.DataFrame(rows, columns=list(COLUMNS)).astype(COLUMNS), **described)
+        return Record(
+            as_frame(pd.DataFrame(rows, columns=list(COLUMNS)[: len(rows[0]) if rows else None])), **described
+        )
 
     return make
