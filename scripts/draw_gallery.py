@@ -1,5 +1,6 @@
-"""Draw a picture of each data set, one sheet to a family: `python scripts/draw_gallery.py [NAME=SPEC]...`.
+"""Draw a picture of each data set, one sheet to a family: `python scripts/draw_gallery.py [FAMILY]... [NAME=SPEC]...`.
 
+With no family, all are drawn. The sealed sets never are.
 NAME=SPEC draws another spec, such as a file, in the place of a real set that is not at hand.
 """
 
@@ -9,6 +10,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from gallery_views import VIEWS, components
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -17,7 +19,7 @@ from idbench.interface.datasets import UnavailableError
 from idbench.registry import installed
 
 FOLDER = Path(__file__).parents[1] / "docs" / "gallery"
-POINTS = 4000
+POINTS, VIEWED = 4000, 2000  # of a cloud, and of a lifelike set
 ACROSS = 6
 COLORS = 48  # a palette keeps the files small
 TURN, TILT = -0.5, 0.45  # radians; the view of three coordinates
@@ -29,10 +31,7 @@ def coordinates(sample):
         squares = sample.points**2 - (sample.points**2).mean(axis=0)
         values, vectors = np.linalg.eigh((squares.mean(axis=1, keepdims=True) - squares) / 2)
         return (vectors[:, -3:] * np.sqrt(values[-3:]))[:, ::-1]
-    if sample.points.shape[1] <= 3:
-        return sample.points
-    centered = sample.points - sample.points.mean(axis=0)
-    return centered @ np.linalg.eigh(centered.T @ centered)[1][:, :-4:-1]
+    return sample.points if sample.points.shape[1] <= 3 else components(sample.points)
 
 
 def draw(axes, sample):
@@ -49,31 +48,54 @@ def draw(axes, sample):
     axes.set_aspect("equal", adjustable="datalim")
 
 
-def draw_sheet(family, datasets, stand_ins):
-    rows = -(-len(datasets) // ACROSS)
-    figure = Figure(figsize=(1.5 * ACROSS, 1.65 * rows), dpi=110, layout="constrained")
-    grid = figure.subplots(rows, ACROSS, squeeze=False).ravel()
+def sheet(count, across, width):
+    """A figure, and `count` blank axes on it."""
+    rows = -(-count // across)
+    figure = Figure(figsize=(width * across, 1.1 * width * rows), dpi=110, layout="constrained")
+    grid = figure.subplots(rows, across, squeeze=False).ravel()
     for axes in grid:
         axes.set_axis_off()
-    for axes, dataset in zip(grid, datasets, strict=False):
+    return figure, grid[:count]
+
+
+def save(figure, family, colors):
+    file = io.BytesIO()
+    figure.savefig(file, format="png")
+    picture = Image.open(file).convert("RGB").quantize(colors, Image.Quantize.MAXCOVERAGE)
+    picture.save(FOLDER / f"{family}.png", optimize=True)
+
+
+def draw_clouds(family, datasets, stand_ins):
+    figure, grid = sheet(len(datasets), ACROSS, 1.5)
+    for axes, dataset in zip(grid, datasets, strict=True):
         axes.set_title(f"{dataset.name}\ndimension {dataset.truth}", fontsize=8)
         try:
             draw(axes, idbench.sample(stand_ins.get(dataset.name, dataset.name), POINTS))
         except UnavailableError as error:
             sys.exit(f"{error}\nOr give a stand-in: {dataset.name}=FILE")
-    file = io.BytesIO()
-    figure.savefig(file, format="png")
-    picture = Image.open(file).convert("RGB").quantize(COLORS, Image.Quantize.MAXCOVERAGE)
-    picture.save(FOLDER / f"{family}.png", optimize=True)
+    save(figure, family, COLORS)
+
+
+def draw_views(family):
+    figure, grid = sheet(len(VIEWS[family]), 3 if len(VIEWS[family]) == 6 else 4, 2.25)
+    for axes, (spec, caption, view) in zip(grid, VIEWS[family], strict=True):
+        sample = idbench.sample(spec, VIEWED)
+        axes.set_title(f"{spec.partition(':')[0]}, dimension {sample.truth}\n{caption}", fontsize=8)
+        view(axes, sample.points)
+    save(figure, family, 256)
 
 
 if __name__ == "__main__":
-    import seaborn  # noqa: F401  (it registers the color map)
+    import seaborn  # noqa: F401  (it registers the color maps)
 
     FOLDER.mkdir(parents=True, exist_ok=True)
+    stand_ins = dict(argument.split("=", 1) for argument in sys.argv[1:] if "=" in argument)
     everything = sorted(
-        installed().datasets.values(), key=lambda entry: re.sub(r"\d+", lambda m: m[0].zfill(3), entry.name)
+        (entry for entry in installed().datasets.values() if ".sealed" not in entry.function.__module__),
+        key=lambda entry: re.sub(r"\d+", lambda m: m[0].zfill(3), entry.name),
     )
-    for family in sorted({dataset.family for dataset in everything}):
-        members = [dataset for dataset in everything if dataset.family == family]
-        draw_sheet(family, members, dict(argument.split("=", 1) for argument in sys.argv[1:]))
+    for family in [name for name in sys.argv[1:] if "=" not in name] or sorted({entry.family for entry in everything}):
+        if family in VIEWS:
+            draw_views(family)
+        else:
+            draw_clouds(family, [entry for entry in everything if entry.family == family], stand_ins)
