@@ -58,13 +58,6 @@ def sheet(count, across, width):
     return figure, grid[:count]
 
 
-def save(figure, family, colors):
-    file = io.BytesIO()
-    figure.savefig(file, format="png")
-    picture = Image.open(file).convert("RGB").quantize(colors, Image.Quantize.MAXCOVERAGE)
-    picture.save(FOLDER / f"{family}.png", optimize=True)
-
-
 def draw_clouds(family, datasets, stand_ins):
     figure, grid = sheet(len(datasets), ACROSS, 1.5)
     for axes, dataset in zip(grid, datasets, strict=True):
@@ -73,7 +66,10 @@ def draw_clouds(family, datasets, stand_ins):
             draw(axes, idbench.sample(stand_ins.get(dataset.name, dataset.name), POINTS))
         except UnavailableError as error:
             sys.exit(f"{error}\nOr give a stand-in: {dataset.name}=FILE")
-    save(figure, family, COLORS)
+    file = io.BytesIO()
+    figure.savefig(file, format="png")
+    picture = Image.open(file).convert("RGB").quantize(COLORS, Image.Quantize.MAXCOVERAGE)
+    picture.save(FOLDER / f"{family}.png", optimize=True)
 
 
 def draw_views(family):
@@ -82,7 +78,7 @@ def draw_views(family):
         sample = idbench.sample(spec, VIEWED)
         axes.set_title(f"{spec.partition(':')[0]}, dimension {sample.truth}\n{caption}", fontsize=8)
         view(axes, sample.points)
-    save(figure, family, 256)
+    figure.savefig(FOLDER / f"{family}.png", pil_kwargs={"optimize": True})
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import hashlib
 import io
 import json
 import threading
+import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 from urllib.request import urlopen
@@ -12,12 +13,13 @@ from urllib.request import urlopen
 import numpy as np
 import pytest
 import scipy.io
+from PIL import Image
 from scipy.spatial.distance import squareform
 
 import idbench
 from idbench.interface.datasets import UnavailableError
 from idbench.registry import installed
-from idbench_datasets.real import downloaded, originals
+from idbench_datasets.real import downloaded, isolet, originals
 from idbench_datasets.real.fetching import Download
 
 CONTENT = bytes(range(256)) * 1000
@@ -39,7 +41,7 @@ class Handler(BaseHTTPRequestHandler):
 
 
 def forget():
-    for function in vars(downloaded).values():
+    for function in [*vars(downloaded).values(), isolet.isolet]:
         getattr(function, "cache_clear", lambda: None)()
 
 
@@ -118,6 +120,36 @@ def test_the_faces_are_the_columns_of_a_compressed_matlab_file(server, monkeypat
     assert np.array_equal(idbench.sample("isomap-faces").points, images.T)
 
 
+def zipped(members):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def test_isolet_is_both_parts_of_ucis_archive_without_the_letters(server, monkeypatch):
+    parts = {"isolet5.data.Z": b"1.0000, 0.2500, 26.\n", "isolet1+2+3+4.data.Z": b"-0.4394, -0.0930, 1.\n0.5, 0, 2.\n"}
+    archive = zipped({name: unix_compressed(text) for name, text in parts.items()})
+    monkeypatch.setattr(originals, "ISOLET", served(server, "isolet.zip", archive))
+    assert idbench.sample("isolet").points.tolist() == [[-0.4394, -0.093], [0.5, 0], [1, 0.25]]
+
+
+def test_an_object_of_coil_20_is_its_poses_in_order(server, monkeypatch, shared_data):
+    copy = np.load(shared_data / "coil20_32x32.npz")
+    poses = {number: (copy["X"][copy["y"] == number] // 16).astype(np.uint8) for number in (1, 11)}
+    members = {}
+    for number, pictures in poses.items():
+        for pose, picture in enumerate(pictures):
+            Image.fromarray(picture.reshape(32, 32)).save(file := io.BytesIO(), "PNG")
+            members[f"coil-20-proc/obj{number}__{pose}.png"] = file.getvalue()
+    monkeypatch.setattr(originals, "COIL_20", served(server, "coil-20-proc.zip", zipped(dict(sorted(members.items())))))
+    for number, pictures in poses.items():
+        sample = idbench.sample("coil-20", object=number)
+        assert np.array_equal(sample.points, pictures)
+        assert (sample.truth.value, sample.truth.kind) == (1, "exact")
+
+
 def test_a_file_is_downloaded_once_with_a_progress_bar(server, capsys):
     file = served(server, "set.bin", CONTENT)
     assert file.path().read_bytes() == file.path().read_bytes() == CONTENT
@@ -159,7 +191,7 @@ def test_the_users_folder_is_looked_in_first_and_never_written_to(server, monkey
     assert (file.path().read_bytes(), own.read_bytes()) == (CONTENT, b"something else")
 
 
-@pytest.mark.parametrize("name", ["frey-faces", "isolet"])
+@pytest.mark.parametrize("name", ["frey-faces", "isolet", "coil-20"])
 def test_offline_a_set_says_where_to_get_it(name, server, monkeypatch):
     monkeypatch.setenv("IDBENCH_OFFLINE", "1")
     with pytest.raises(UnavailableError, match=r"Get it from https://"):
@@ -171,7 +203,7 @@ def test_offline_a_set_says_where_to_get_it(name, server, monkeypatch):
 def openml(server, monkeypatch):
     """A small table behind OpenML's interface, with scikit-learn's client pointed at it."""
     arff = b"@relation t\n@attribute a real\n@attribute b real\n@attribute class {'1','2'}\n@data\n"
-    arff += b"0.5,1,'1'\n0.25,2,'2'\n-1,3,'1'\n"
+    arff += b"0.5,0.1,'1'\n0.25,0.2,'2'\n-1,0.3,'1'\n"
     about = {"id": "300", "name": "isolet", "version": "1", "format": "ARFF", "status": "active", "description": ""}
     about |= {"url": f"{server.address}/t.arff", "file_id": "1", "md5_checksum": hashlib.md5(arff).hexdigest()}
     flags = {"is_ignore": "false", "is_row_identifier": "false", "number_of_missing_values": "0"}
@@ -189,13 +221,14 @@ def openml(server, monkeypatch):
     monkeypatch.setattr(
         "sklearn.datasets._openml.urlopen", lambda request: urlopen(server.address + urlsplit(request.full_url).path)
     )
-    monkeypatch.setattr(downloaded, "ISOLET_SHAPE", (3, 2))
+    monkeypatch.setattr(isolet, "FINGERPRINT", isolet.fingerprint(np.array([[0.5, 0.1], [0.25, 0.2], [-1, 0.3]])))
+    monkeypatch.setattr(originals, "ISOLET", dataclasses.replace(originals.ISOLET, addresses=[f"{server.address}/gone"]))
     monkeypatch.delenv("IDBENCH_MIRROR")
     return server
 
 
-def test_isolet_comes_through_openml_and_is_then_kept(openml, monkeypatch):
-    assert idbench.sample("isolet").points.tolist() == [[0.5, 1], [0.25, 2], [-1, 3]]
+def test_without_ucis_archive_isolet_comes_through_openml_and_is_then_kept(openml, monkeypatch):
+    assert idbench.sample("isolet").points.tolist() == [[0.5, 0.1], [0.25, 0.2], [-1, 0.3]]
     forget()
     monkeypatch.setenv("IDBENCH_OFFLINE", "1")
     assert len(idbench.sample("isolet").points) == 3
@@ -203,7 +236,26 @@ def test_isolet_comes_through_openml_and_is_then_kept(openml, monkeypatch):
 
 def test_a_corrupt_answer_from_openml_is_refused(openml):
     openml.files["t.arff"] = openml.files["t.arff"].replace(b"0.25", b"0.26")
-    with pytest.raises(UnavailableError, match=r"openml\.org/d/300"):
+    with pytest.raises(UnavailableError, match="OpenML's copy failed too"):
+        idbench.sample("isolet")
+
+
+def test_a_sound_answer_from_openml_with_other_values_is_refused(openml, monkeypatch, tmp_path):
+    monkeypatch.setattr(isolet, "FINGERPRINT", "0" * 64)
+    with pytest.raises(UnavailableError, match="OpenML's copy failed too"):
+        idbench.sample("isolet")
+    assert not list((tmp_path / "cache").glob("*.npy"))
+
+
+def test_a_table_of_isolet_is_checked_value_by_value(shared_data, monkeypatch, tmp_path):
+    features = np.random.default_rng(0).permutation(np.load(shared_data / "isolet.npz")["X"]) / 10_000
+    monkeypatch.setenv("IDBENCH_DATA", str(tmp_path))
+    np.save(tmp_path / "isolet.npy", features.astype(np.float32))
+    assert idbench.sample("isolet").points.shape == (7797, 617)
+    forget()
+    features[5, 5] -= 0.0001 * np.sign(features[5, 5])
+    np.save(tmp_path / "isolet.npy", features)
+    with pytest.raises(UnavailableError, match="does not hold ISOLET's"):
         idbench.sample("isolet")
 
 

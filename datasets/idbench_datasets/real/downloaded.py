@@ -1,11 +1,8 @@
 """Real sets that are downloaded on first use, and read once in each process."""
 
 import gzip
-import http.client
 import io
-import os
-import socket
-import warnings
+import zipfile
 from functools import cache, lru_cache
 from typing import Any, Literal
 
@@ -14,13 +11,12 @@ import scipy
 
 import idbench
 from idbench import Sample, Truth
-from idbench.interface.datasets import UnavailableError
 from idbench_datasets import delays
 from idbench_datasets.real import fetching, originals, references
 
 IDX_IMAGES, IDX_LABELS = 16, 8  # bytes of header in MNIST's files
 MNIST_TRUTHS = {(1, "train"): references.MNIST_1, (2, "test"): references.MNIST_TEST_2}
-ISOLET_ID, ISOLET_SHAPE, ISOLET_FILE = 300, (7797, 617), "isolet.npy"
+COIL_POSES = 72
 
 
 @idbench.dataset(truth=references.FACES, family="real", citations=[references.TENENBAUM])
@@ -45,17 +41,15 @@ def mnist(digit: int | None = None, part: Literal["train", "test"] = "train") ->
     return Sample(images if digit is None else images[_idx(originals.MNIST_LABELS[part], IDX_LABELS) == digit])
 
 
-@idbench.dataset(truth=references.ISOLET, family="real", citations=[references.COLE])
-@cache
-def isolet() -> Sample:
-    """7,797 spoken letters, each as 617 acoustic features."""
-    if not fetching.copies(ISOLET_FILE):
-        _fetch_isolet()
-    path = fetching.copies(ISOLET_FILE)[0]
-    try:
-        return Sample(np.load(path).reshape(ISOLET_SHAPE))
-    except (ValueError, EOFError) as error:
-        raise UnavailableError(f"{path} is not ISOLET's table of 7,797 x 617. Delete it, and run again.") from error
+@idbench.dataset(truth=references.COIL_20, family="real", ranges={"object": (1, 20)}, citations=[references.NENE])
+@lru_cache(maxsize=1)
+def coil_20(object: int = 1) -> Sample:
+    """One of COIL-20's objects on a turntable, in 72 pictures of 128 x 128 pixels that are 5 degrees apart."""
+    from PIL import Image
+
+    with zipfile.ZipFile(originals.COIL_20.path()) as archive:
+        files = [io.BytesIO(archive.read(f"coil-20-proc/obj{object}__{pose}.png")) for pose in range(COIL_POSES)]
+    return Sample(np.array([np.asarray(Image.open(file).convert("L")).ravel() for file in files]))
 
 
 @idbench.dataset(truth=references.HANDS, family="real")
@@ -115,31 +109,3 @@ def _r_object(file: fetching.Download, name: str) -> Any:
 
     constructors = {**rdata.conversion.DEFAULT_CLASS_MAP, "dist": lambda values, _: values}
     return np.asarray(rdata.read_rda(file.path(), constructor_dict=constructors)[name], float)
-
-
-def _fetch_isolet() -> None:
-    advice = (
-        f"Get it from https://www.openml.org/d/{ISOLET_ID} and save its 617 features as {ISOLET_FILE}"
-        " in the folder that IDBENCH_DATA names."
-    )
-    if fetching.is_offline() or os.environ.get("IDBENCH_MIRROR"):
-        raise UnavailableError(f"ISOLET is not at hand, and IDBENCH_OFFLINE or IDBENCH_MIRROR is set. {advice}")
-    from rich.console import Console
-    from sklearn.datasets import fetch_openml
-
-    timeout = socket.getdefaulttimeout()
-    socket.setdefaulttimeout(fetching.PATIENCE)  # the OpenML client sets none, and would wait for ever
-    try:
-        with Console(stderr=True).status("Downloading ISOLET from OpenML"), warnings.catch_warnings(action="ignore"):
-            features = fetch_openml(data_id=ISOLET_ID, as_frame=False, cache=False, n_retries=1, delay=0.1).data
-        folder = fetching.cache_folder()
-        folder.mkdir(parents=True, exist_ok=True)
-        partial = folder / f"{os.getpid()}-{ISOLET_FILE}"  # another process must never find half a file
-        np.save(partial, features)
-        partial.replace(folder / ISOLET_FILE)
-    except (OSError, ValueError, EOFError, http.client.HTTPException) as error:
-        raise UnavailableError(
-            f"ISOLET is not at hand: the download failed with {type(error).__name__}. {advice}"
-        ) from error
-    finally:
-        socket.setdefaulttimeout(timeout)

@@ -41,7 +41,20 @@ CYCLO_OCTANE = Download(
 FREY = Download(
     "frey_rawface.mat",
     "265a83a23adb081755cd3de375509828e690324d1d60f076b8ecebc840d59c64",
-    ["https://cs.nyu.edu/~roweis/data/frey_rawface.mat"],
+    [
+        f"{GITHUB}/tauhidstanford/GSE/0ebdc1622e4aa572ed3d9910aaf51bd76e89b40a/frey_rawface.mat",
+        "https://cs.nyu.edu/home/people/in_memoriam/roweis/data/frey_rawface.mat",
+    ],
+)
+ISOLET = Download(
+    "isolet.zip",
+    "fe2e0d45f1057d112e051d309070992fc178e7f6922cc7b4e8b2bd310303a053",
+    ["https://archive.ics.uci.edu/static/public/54/isolet.zip"],
+)
+COIL_20 = Download(
+    "coil-20-proc.zip",
+    "517c5594820eb40066ba0ff6842e7f09392bf7fde849bf9cb9c28445b0f29e88",
+    ["https://www.cs.columbia.edu/CAVE/databases/SLAM_coil-20_coil-100/coil-20/coil-20-proc.zip"],
 )
 SANTA_FE_A = (
     Download("A.dat", "14faec41629ead4f45d9c055a4494269dd9122dd559594502c0c522dc98a9eb2", [f"{SANTA_FE}/A.dat"]),

@@ -21,6 +21,12 @@ TENENBAUM = Citation(
     2000,
 )
 COLE = Citation("Cole, R. and Fanty, M.", "ISOLET", f"{UCI}, doi:10.24432/C51G69", 1991)
+NENE = Citation(
+    "Nene, S. A. and Nayar, S. K. and Murase, H.",
+    "Columbia Object Image Library (COIL-20)",
+    "Technical report CUCS-005-96, Columbia University",
+    1996,
+)
 MARTIN = Citation(
     "Martin, S. and Thompson, A. and Coutsias, E. A. and Watson, J.-P.",
     "Topology of cyclo-octane energy landscape",
@@ -51,3 +57,4 @@ DSVC1 = Truth.literature(2.26, 2.26, CAMPADELLI)
 HANDS = Truth.literature(1, 3, "one motion, for which Levina and Bickel (2004) accept estimates near 3", value=3)
 FACES = Truth.exact(3, "by construction: two angles of pose and one of light")
 CYCLO_OCTANE = Truth.exact(2, "by construction: a sphere and a Klein bottle, joined along two circles")
+COIL_20 = Truth.exact(1, "by construction: the angle of a turntable")
