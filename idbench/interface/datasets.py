@@ -8,13 +8,13 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, overload
+from typing import Any, get_args, overload
 
 import numpy as np
 
 from idbench.errors import InputError
 from idbench.geometry import checks, threads
-from idbench.interface import distortions, seeds, specs
+from idbench.interface import distortions, noise, sampling, seeds, specs
 from idbench.interface.citations import Citation
 from idbench.interface.plugins import Configured, Function, Plugin
 from idbench.interface.samples import Sample
@@ -28,8 +28,15 @@ OPTIONS = {
     "ambient": specs.Parameter("ambient", None, (int, type(None))),
     "noise": specs.Parameter("noise", 0.0, (float,)),
     "outliers": specs.Parameter("outliers", 0.0, (float,)),
+    "noise_kind": specs.Parameter("noise_kind", "gaussian", get_args(noise.NoiseKind)),
+    "sampling": specs.Parameter("sampling", "random", get_args(sampling.Sampling)),
 }
+KEYED_IF_SET = ("noise_kind", "sampling")  # keys seed the estimators, and identify the rows of stored results
 OPTION_RANGES = {"ambient": (1, 1_000_000), "noise": (0, 1000), "outliers": (0, 1)}
+PROPERTIES = ("curvature", "noise", "uneven density", "dimension")
+HIGH_DIMENSION = 10  # the limit 2·log10 N reaches it only at 100,000 points
+
+DeclaredProperties = Sequence[str] | Callable[..., Sequence[str]]
 
 
 class UnavailableError(InputError):
@@ -44,6 +51,7 @@ class Dataset(Plugin):
     declared: DeclaredTruth | None = None  # the `truth` that the decorator was given
     ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     files: Sequence[Path] = ()
+    properties: DeclaredProperties = ()
 
     @property
     def is_fixed(self) -> bool:
@@ -69,21 +77,32 @@ class Dataset(Plugin):
         if declared is specs.REQUIRED:
             return Truth.exact(math.nan)
         if callable(declared):
-            needed = {key: values[key] for key in inspect.signature(declared).parameters}
-            declared = None if specs.REQUIRED in needed.values() else declared(**needed)
+            declared = _evaluated(declared, values)
         return as_truth(declared, self.name)
 
     def configure(self, settings: Mapping[str, Any]) -> "Source":
         """This data set with some of its parameters and options set. Its own parameter hides an option so named."""
         source = Source.of(self, settings)
-        given, options = source.settings, [key for key in OPTIONS if key not in self.parameters]
-        for key, (low, high) in {**{key: OPTION_RANGES[key] for key in options}, **self.ranges}.items():
+        given, ranges = source.settings, {key: ends for key, ends in OPTION_RANGES.items() if key not in self.parameters}
+        for key, (low, high) in {**ranges, **self.ranges}.items():
             if given.get(key) is not None and not low <= given[key] <= high:
                 raise InputError(
                     f"Parameter {key!r} of {self.name} must be from {low:,} to {high:,}, not {specs.spell(given[key])}."
                 )
         _ = source.truth  # settings that have no truth together are refused before anything runs
-        return source
+        if not source.option("noise") and (
+            source.option("noise_kind") != "gaussian" or source.option("sampling") == "replicates"
+        ):
+            raise InputError(f"{source.label} also needs a level of noise, such as noise=0.1.")
+        unset = [key for key in KEYED_IF_SET if key not in self.parameters and source.option(key) == OPTIONS[key].default]
+        values = {key: value for key, value in specs.with_defaults(self.settable, given).items() if key not in unset}
+        return replace(source, key=specs.write(self.name, values))
+
+
+def _evaluated(function: Callable[..., Any], values: Mapping[str, Any]) -> Any:
+    """A function of some of a data set's parameters, or None if one of them has no value."""
+    needed = {key: values[key] for key in inspect.signature(function).parameters}
+    return None if specs.REQUIRED in needed.values() else function(**needed)
 
 
 class Source(Configured[Dataset]):
@@ -94,6 +113,24 @@ class Source(Configured[Dataset]):
         """The declared truth, without drawing or downloading anything. A generator may return its own instead."""
         return self.plugin.truth_at(self._values)
 
+    @property
+    def properties(self) -> tuple[str, ...]:
+        """What makes it hard: what it declares, and what follows from its options and its dimension."""
+        declared = self.plugin.properties
+        found = {*(_evaluated(declared, self._values) if callable(declared) else declared)}
+        implied = {
+            "noise": self.option("noise") or self.option("outliers"),
+            "uneven density": self.option("sampling") != "random",
+            "dimension": self.truth.value >= HIGH_DIMENSION,
+        }
+        found |= {name for name, holds in implied.items() if holds}
+        return (*(name for name in PROPERTIES if name in found), *sorted(found - {*PROPERTIES}))
+
+    def option(self, key: str) -> Any:
+        """The value of one of the options that every data set has. Its own parameter hides an option so named."""
+        default = OPTIONS[key].default
+        return default if key in self.plugin.parameters else self.settings.get(key, default)
+
     def size(self) -> int | None:
         """The rows of a real set, fetched if need be (or UnavailableError); None for a generator."""
         if not self.plugin.is_fixed:
@@ -101,7 +138,7 @@ class Source(Configured[Dataset]):
         whole = self._call(None, self._generator("sample"))
         for note in whole.notes:  # asked before a run, which is when the user should hear of a column left out
             warnings.warn(f"{self.plugin.name}: {note}", stacklevel=1)
-        return len(whole.points)
+        return len(whole.points) // self._pool
 
     def draw(self, n: int | None = None, seed: int = 0) -> Sample:
         """The sample, which depends on the key, n and the seed alone. A fixed set gives at most all its rows."""
@@ -111,13 +148,20 @@ class Source(Configured[Dataset]):
         if not isinstance(seed, numbers.Integral) or isinstance(seed, bool):
             raise InputError(f"The seed is a whole number, not {seed!r}.")
         with threads.single_blas():  # how BLAS rounds depends on how many threads share a product
-            sample = self._clean(n, seed)
+            sample = self._clean(n * self._pool, self._generator("sample", n, seed))
             sample = replace(sample, points=checks.as_matrix(sample.points))
-            return self._distorted(sample, seed)
+            if sample.is_distances and any(self.option(key) != option.default for key, option in OPTIONS.items()):
+                raise InputError(f"{self.plugin.name} has only distances, and these need points: {', '.join(OPTIONS)}.")
+            return self._distorted(self._selected(sample, seed), seed)
 
     @property
     def _values(self) -> dict[str, Any]:
         return specs.with_defaults(self.plugin.parameters, self.settings)
+
+    @property
+    def _pool(self) -> int:
+        """The rows that are drawn for each one of the sample."""
+        return 1 if self.option("sampling") == "random" else sampling.POOL
 
     def _generator(self, *purpose: object) -> np.random.Generator:
         # The options are left out, so that the clean points are the same whatever is then done to them.
@@ -125,8 +169,7 @@ class Source(Configured[Dataset]):
         plain = {key: value for key, value in self._values.items() if isinstance(value, str | numbers.Number | None)}
         return seeds.generator(specs.write(self.plugin.name, plain), *purpose)
 
-    def _clean(self, n: int, seed: int) -> Sample:
-        rng = self._generator("sample", n, seed)
+    def _clean(self, n: int, rng: np.random.Generator) -> Sample:
         if self.plugin.is_fixed:
             return self._call(None, self._generator("sample")).subsample(n, rng)
         if n > PROBED_ABOVE:
@@ -153,16 +196,25 @@ class Source(Configured[Dataset]):
         if n * columns > MOST_VALUES:
             raise InputError(f"{n:,} points of {self.label} hold {n * columns:,} values. The limit is {MOST_VALUES:,}.")
 
+    def _selected(self, pool: Sample, seed: int) -> Sample:
+        if self._pool == 1:
+            return pool
+        kind, n = self.option("sampling"), len(pool.points) // self._pool
+        if n < checks.FEWEST_POINTS:
+            raise InputError(f"{self.label} keeps one row in {self._pool}, and {len(pool.points)} rows are too few.")
+        rows = sampling.chosen_rows(pool.points, n, kind, self._generator("sampling", n, seed))
+        theiler = (pool.theiler + 1) * sampling.REPEATS - 1 if pool.theiler and kind == "replicates" else pool.theiler
+        pointwise = None if pool.pointwise is None else np.asarray(pool.pointwise)[rows]
+        return replace(pool, points=pool.points[rows], pointwise=pointwise, theiler=theiler)
+
     def _distorted(self, sample: Sample, seed: int) -> Sample:
-        ambient, noise, outliers = (None if key in self._values else self.settings.get(key) for key in OPTIONS)
-        if sample.is_distances and (ambient or noise or outliers):
-            raise InputError(f"{self.plugin.name} has only distances, and ambient, noise and outliers need points.")
+        ambient, level, outliers, kind = map(self.option, ("ambient", "noise", "outliers", "noise_kind"))
         points, pointwise, n = sample.points, sample.pointwise, len(sample.points)
         if ambient:
             self._require_room(n, ambient)
             points = distortions.embedded(points, ambient, self._generator("ambient", n, seed))
-        if noise:
-            points = distortions.noisy(points, sample.points, noise, self._generator("noise", n, seed))
+        if level:
+            points = noise.noisy(points, sample.points, level, kind, self._generator("noise", n, seed))
         if outliers:
             points, rows = distortions.with_outliers(points, outliers, self._generator("outliers", n, seed))
             if pointwise is not None:
@@ -189,6 +241,7 @@ def dataset(
     family: str = ...,
     ranges: Mapping[str, tuple[float, float]] | None = ...,
     citations: Sequence[Citation] = ...,
+    properties: DeclaredProperties = ...,
 ) -> Callable[[Function], Function]: ...
 def dataset(
     function: Function | None = None,
@@ -199,13 +252,19 @@ def dataset(
     family: str = "custom",
     ranges: Mapping[str, tuple[float, float]] | None = None,
     citations: Sequence[Citation] = (),
+    properties: DeclaredProperties = (),
 ) -> Function | Callable[[Function], Function]:
     """Mark a function as a data set. Its name, signature and docstring give the name, parameters and help.
 
     It is given `n` and `rng` if it has those parameters, and without `n` it is a fixed set that idbench subsamples.
     It returns the points, a pair of the points and their dimension, or a Sample. `truth` is a number, a Truth, the
     name of the parameter that is the dimension, or a function of some parameters. `ranges` gives a parameter's
-    least and greatest value.
+    least and greatest value. A report groups sets by `family`, and by `properties`: a list of what makes the set
+    hard, such as "curvature", "noise" and "uneven density", or a function of some parameters that gives one.
     """
-    mark = Dataset.marker(name, family=family, citations=tuple(citations), declared=truth, ranges=dict(ranges or {}))
+    if isinstance(properties, str):
+        raise InputError(f"`properties` is a list. Write properties=[{properties!r}].")
+    mark = Dataset.marker(
+        name, family=family, citations=tuple(citations), declared=truth, ranges=dict(ranges or {}), properties=properties
+    )
     return mark if function is None else mark(function)

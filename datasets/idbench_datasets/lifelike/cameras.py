@@ -18,6 +18,11 @@ FULL_WELL, READ_NOISE = 5000, 2.5
 WHITE_PHOTONS = 10  # counted in a white pixel in low light
 
 
+def seen_by(camera: Camera) -> list[str]:
+    """The properties of a scene that is seen by this camera. Rounding to 8 bits is too slight to count as noise."""
+    return ["curvature"] if camera in ("ideal", "8-bit") else ["curvature", "noise"]
+
+
 def filmed(
     parameters: Floats, scene: Callable[[Floats], Floats], camera: Camera, rng: np.random.Generator
 ) -> Simulation:

@@ -13,11 +13,15 @@ CELLS = 16  # along each side of the heated plate
 RANGES = {"d": (1, 16), "error": (0, 1)}
 
 
+def _properties(error: float) -> list[str]:
+    return ["curvature", "noise"] if error else ["curvature"]
+
+
 def _recorded(field: Floats, error: float, rng: np.random.Generator) -> Floats:
     return field + error * rng.standard_normal(field.shape)
 
 
-@idbench.dataset(truth="d", family="measurements", ranges=RANGES)
+@idbench.dataset(truth="d", family="measurements", ranges=RANGES, properties=_properties)
 @simulated
 def burgers(n: int, rng: np.random.Generator, d: int = 4, error: float = 0.01) -> Simulation:
     """Waves that have steepened into shocks under Burgers' equation, from a start with d Fourier coefficients.
@@ -42,7 +46,7 @@ def burgers(n: int, rng: np.random.Generator, d: int = 4, error: float = 0.01) -
     return Simulation(rng.uniform(-1, 1, (n, d)), velocity, noisy)
 
 
-@idbench.dataset(truth="d", family="measurements", ranges=RANGES)
+@idbench.dataset(truth="d", family="measurements", ranges=RANGES, properties=_properties)
 @simulated
 def thermal_block(n: int, rng: np.random.Generator, d: int = 4, error: float = 0.002) -> Simulation:
     """The steady temperature of an evenly heated plate with cold edges, made of d parts of unknown conductivity.

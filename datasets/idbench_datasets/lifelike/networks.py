@@ -7,7 +7,7 @@ import numpy as np
 import idbench
 from idbench.arrays import Floats
 from idbench_datasets.lifelike import layers, scenes
-from idbench_datasets.lifelike.cameras import Camera, filmed
+from idbench_datasets.lifelike.cameras import Camera, filmed, seen_by
 from idbench_datasets.lifelike.simulation import Simulation, simulated
 
 RANGES = {"d": (1, 30), "layer": (1, 4)}
@@ -15,7 +15,7 @@ SIDE = 24  # pixels of the pictures that the feature extractors see
 WIDTH = 32  # of a transformer's tokens
 
 
-@idbench.dataset(truth="d", family="networks", ranges={**RANGES, "d": (1, 64)})
+@idbench.dataset(truth="d", family="networks", ranges={**RANGES, "d": (1, 64)}, properties=["curvature"])
 @simulated
 def conv_decoder(n: int, rng: np.random.Generator, d: int = 8, layer: int = 4) -> Simulation:
     """A layer of a convolutional decoder, like a GAN's, of a d-dimensional Gaussian.
@@ -31,7 +31,7 @@ def conv_decoder(n: int, rng: np.random.Generator, d: int = 8, layer: int = 4) -
     return Simulation(rng.standard_normal((n, d)), layers.chain([step for stage in stages[:layer] for step in stage]))
 
 
-@idbench.dataset(truth="d", family="networks", ranges={**RANGES, "d": (1, 64)})
+@idbench.dataset(truth="d", family="networks", ranges={**RANGES, "d": (1, 64)}, properties=["curvature"])
 @simulated
 def attention_decoder(n: int, rng: np.random.Generator, d: int = 8, layer: int = 4) -> Simulation:
     """The 12 tokens after some blocks of a transformer, whose input is a linear map of a d-dimensional Gaussian."""
@@ -53,7 +53,7 @@ def _features(n: int, rng: np.random.Generator, d: int, camera: Camera, network:
     return Simulation(pictures.parameters, layers.chain([pictures.clean, features]), noisy)
 
 
-@idbench.dataset(truth="d", family="networks", ranges=RANGES)
+@idbench.dataset(truth="d", family="networks", ranges=RANGES, properties=seen_by)
 @simulated
 def conv_features(n: int, rng: np.random.Generator, d: int = 5, layer: int = 4, camera: Camera = "8-bit") -> Simulation:
     """What a layer of a convolutional network makes of `squares` with d parameters.
@@ -71,7 +71,7 @@ def conv_features(n: int, rng: np.random.Generator, d: int = 5, layer: int = 4, 
     return _features(n, rng, d, camera, lambda x: layers.tiles(network(x), 1 if layer == 4 else 3).mean(axis=2))
 
 
-@idbench.dataset(truth="d", family="networks", ranges=RANGES)
+@idbench.dataset(truth="d", family="networks", ranges=RANGES, properties=seen_by)
 @simulated
 def attention_features(
     n: int, rng: np.random.Generator, d: int = 5, layer: int = 4, camera: Camera = "8-bit"

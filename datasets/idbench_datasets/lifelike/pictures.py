@@ -6,13 +6,13 @@ import numpy as np
 
 import idbench
 from idbench_datasets.lifelike import scenes
-from idbench_datasets.lifelike.cameras import Camera, filmed
+from idbench_datasets.lifelike.cameras import Camera, filmed, seen_by
 from idbench_datasets.lifelike.simulation import Simulation, simulated
 
 RANGES = {"d": (1, 30), "side": (16, 256)}
 
 
-@idbench.dataset(truth="d", family="pictures", ranges=RANGES)
+@idbench.dataset(truth="d", family="pictures", ranges=RANGES, properties=seen_by)
 @simulated
 def arrows(n: int, rng: np.random.Generator, d: int = 6, camera: Camera = "8-bit", side: int = 22) -> Simulation:
     """Color pictures of arrows that hide parts of each other, after Tempczyk et al.'s benchmarks of local dimension.
@@ -22,7 +22,7 @@ def arrows(n: int, rng: np.random.Generator, d: int = 6, camera: Camera = "8-bit
     return filmed(rng.uniform(-1, 1, (n, d)), partial(scenes.arrows, side=side), camera, rng)
 
 
-@idbench.dataset(truth="d", family="pictures", ranges=RANGES)
+@idbench.dataset(truth="d", family="pictures", ranges=RANGES, properties=seen_by)
 @simulated
 def squares(n: int, rng: np.random.Generator, d: int = 10, camera: Camera = "8-bit", side: int = 32) -> Simulation:
     """Pictures of gray squares with sharp edges, which hide parts of each other.
@@ -32,7 +32,7 @@ def squares(n: int, rng: np.random.Generator, d: int = 10, camera: Camera = "8-b
     return filmed(rng.uniform(-1, 1, (n, d)), partial(scenes.squares, side=side), camera, rng)
 
 
-@idbench.dataset(truth="d", family="pictures", ranges=RANGES)
+@idbench.dataset(truth="d", family="pictures", ranges=RANGES, properties=seen_by)
 @simulated
 def blobs(n: int, rng: np.random.Generator, d: int = 9, camera: Camera = "sensor", side: int = 32) -> Simulation:
     """Pictures of glowing spots, as a fluorescence microscope shows them.
@@ -42,7 +42,7 @@ def blobs(n: int, rng: np.random.Generator, d: int = 9, camera: Camera = "sensor
     return filmed(rng.uniform(-1, 1, (n, d)), partial(scenes.blobs, side=side), camera, rng)
 
 
-@idbench.dataset(truth="d", family="pictures", ranges={**RANGES, "d": (1, 7)})
+@idbench.dataset(truth="d", family="pictures", ranges={**RANGES, "d": (1, 7)}, properties=seen_by)
 @simulated
 def moved_photo(
     n: int,
@@ -56,7 +56,7 @@ def moved_photo(
     return filmed(rng.uniform(-1, 1, (n, d)), partial(scenes.moved_photo, side=side, photo=photo), camera, rng)
 
 
-@idbench.dataset(truth="d", family="pictures", ranges=RANGES)
+@idbench.dataset(truth="d", family="pictures", ranges=RANGES, properties=seen_by)
 @simulated
 def warped_photo(
     n: int,

@@ -10,7 +10,7 @@ import idbench
 from idbench.arrays import Floats
 from idbench.interface.datasets import UnavailableError
 from idbench_datasets.lifelike import scenes
-from idbench_datasets.lifelike.cameras import Camera, filmed
+from idbench_datasets.lifelike.cameras import Camera, filmed, seen_by
 from idbench_datasets.lifelike.layers import chain
 from idbench_datasets.lifelike.simulation import Simulation, simulated
 
@@ -52,7 +52,7 @@ def pooled_layers(model: str, levels: Floats) -> list[Floats]:
     return [state.mean((2, 3) if state.ndim == 4 else 1).double().numpy() for state in states]
 
 
-@idbench.dataset(truth="d", family="networks", ranges={"d": (1, 30), "layer": (0, 100), "side": (32, 256)})
+@idbench.dataset(truth="d", family="networks", ranges={"d": (1, 30), "layer": (0, 100), "side": (32, 256)}, properties=seen_by)
 @simulated
 def pretrained_features(
     n: int,
