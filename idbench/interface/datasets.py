@@ -83,7 +83,10 @@ class Dataset(Plugin):
     def configure(self, settings: Mapping[str, Any]) -> "Source":
         """This data set with some of its parameters and options set. Its own parameter hides an option so named."""
         source = Source.of(self, settings)
-        given, ranges = source.settings, {key: ends for key, ends in OPTION_RANGES.items() if key not in self.parameters}
+        given, ranges = (
+            source.settings,
+            {key: ends for key, ends in OPTION_RANGES.items() if key not in self.parameters},
+        )
         for key, (low, high) in {**ranges, **self.ranges}.items():
             if given.get(key) is not None and not low <= given[key] <= high:
                 raise InputError(
@@ -94,7 +97,9 @@ class Dataset(Plugin):
             source.option("noise_kind") != "gaussian" or source.option("sampling") == "replicates"
         ):
             raise InputError(f"{source.label} also needs a level of noise, such as noise=0.1.")
-        unset = [key for key in KEYED_IF_SET if key not in self.parameters and source.option(key) == OPTIONS[key].default]
+        unset = [
+            key for key in KEYED_IF_SET if key not in self.parameters and source.option(key) == OPTIONS[key].default
+        ]
         values = {key: value for key, value in specs.with_defaults(self.settable, given).items() if key not in unset}
         return replace(source, key=specs.write(self.name, values))
 
@@ -265,6 +270,11 @@ def dataset(
     if isinstance(properties, str):
         raise InputError(f"`properties` is a list. Write properties=[{properties!r}].")
     mark = Dataset.marker(
-        name, family=family, citations=tuple(citations), declared=truth, ranges=dict(ranges or {}), properties=properties
+        name,
+        family=family,
+        citations=tuple(citations),
+        declared=truth,
+        ranges=dict(ranges or {}),
+        properties=properties,
     )
     return mark if function is None else mark(function)

@@ -1,11 +1,17 @@
 """Each lifelike set has the dimension that it states, and its noise leaves that dimension there to be found."""
 
+import copy
+import sys
+
 import numpy as np
 import pytest
+from scipy.integrate import solve_ivp
 
 import idbench
 from idbench.harness.suites import load_suite
+from idbench.interface.datasets import UnavailableError
 from idbench.registry import installed
+from idbench_datasets.lifelike import fields, pretrained
 
 GROUPS = ("pictures", "networks", "counts", "measurements", "arrangements")
 CLEARLY = 2.5  # a parameter's standard deviation, in standard errors of its value as read from a single row
@@ -64,3 +70,64 @@ def test_single_cells_are_mostly_zeros(source):
 @pytest.mark.parametrize("tuning", ["linear", "bell"])
 def test_spikes_come_at_the_stated_rate(tuning):
     assert idbench.sample("spikes", 1000, tuning=tuning, rate=0.4).points.mean() == pytest.approx(0.4, rel=0.05)
+
+
+def set_up(spec, n=200):
+    source = installed().sources(spec)[0]
+    return source.plugin.function.__wrapped__(n, np.random.default_rng(0), **source.settings)
+
+
+def test_a_peptide_has_the_geometry_and_the_torsions_that_it_was_given():
+    peptide = set_up("peptide:residues=2:view=coordinates")
+    atoms = peptide.clean(peptide.parameters)
+    assert np.linalg.norm(np.diff(atoms[:, ::3], axis=1), axis=-1) == pytest.approx(3.8, abs=0.02)  # Cα to Cα
+    bonds = np.diff(atoms, axis=1)
+    first, axis, last = bonds[:, :-2], bonds[:, 1:-1], bonds[:, 2:]
+    sines = np.linalg.norm(axis, axis=-1) * (first * np.cross(axis, last)).sum(axis=-1)
+    torsions = np.arctan2(sines, (np.cross(first, axis) * np.cross(axis, last)).sum(axis=-1))
+    assert np.allclose(np.exp(1j * torsions[:, [1, 2, 4, 5]]), np.exp(1j * peptide.parameters))
+
+
+def test_the_shocks_are_those_of_a_spectral_solver():
+    x, numbers = np.linspace(0, 2 * np.pi, fields.NODES, endpoint=False), 1j * np.arange(fields.NODES // 2 + 1)
+
+    def change(_, u):
+        return np.fft.irfft(numbers * (fields.VISCOSITY * numbers * np.fft.rfft(u) - np.fft.rfft(u**2 / 2)))
+
+    start = np.sqrt(3) * (0.7 * np.cos(x) + 0.4 * np.sin(x))
+    solved = solve_ivp(change, (0, fields.DURATION), start, rtol=1e-6, atol=1e-8).y[:, -1]
+    assert set_up("burgers:d=2").clean(np.array([[0.7, -0.4]]))[0] == pytest.approx(solved, abs=1e-3)
+
+
+def test_a_uniform_plate_is_warmer_in_proportion_to_its_resistance():
+    plates = set_up("thermal-block:d=3").clean(np.log10([[1, 1, 1], [2, 2, 2]]))
+    assert plates.max(axis=(1, 2)) == pytest.approx([1, 0.5], rel=0.01)
+    assert np.allclose(plates[0], plates[0].T[::-1])
+
+
+def test_a_grid_has_the_stated_steps():
+    nodes = set_up("scan-grid:d=2:ratio=5", 2000).parameters
+    assert [len(np.unique(axis)) for axis in nodes.T] == [20, 100]
+
+
+@pytest.mark.parametrize(
+    ("model", "layer"), [("microsoft/resnet-18", 1), ("microsoft/resnet-18", 4), ("facebook/dinov2-small", 12)]
+)
+def test_a_pretrained_network_keeps_the_dimension_of_its_scene(
+    model, layer, excess_ranks, weakest_parameter, monkeypatch
+):
+    try:
+        network = copy.deepcopy(pretrained._network(model)).double()  # finite differences need the digits
+    except UnavailableError as error:
+        pytest.skip(str(error))
+    source = installed().sources("pretrained-features:d=6:side=32", model=model, layer=layer)[0]
+    assert weakest_parameter(source) > CLEARLY
+    monkeypatch.setattr(pretrained, "_network", lambda _: network)
+    excess = excess_ranks(source)
+    assert max(excess) == np.median(excess) == 0
+
+
+def test_without_torch_pretrained_features_name_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    with pytest.raises(UnavailableError, match="extra `torch`"):
+        idbench.sample("pretrained-features", 10, model="any/model")

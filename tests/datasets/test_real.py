@@ -222,7 +222,9 @@ def openml(server, monkeypatch):
         "sklearn.datasets._openml.urlopen", lambda request: urlopen(server.address + urlsplit(request.full_url).path)
     )
     monkeypatch.setattr(isolet, "FINGERPRINT", isolet.fingerprint(np.array([[0.5, 0.1], [0.25, 0.2], [-1, 0.3]])))
-    monkeypatch.setattr(originals, "ISOLET", dataclasses.replace(originals.ISOLET, addresses=[f"{server.address}/gone"]))
+    monkeypatch.setattr(
+        originals, "ISOLET", dataclasses.replace(originals.ISOLET, addresses=[f"{server.address}/gone"])
+    )
     monkeypatch.delenv("IDBENCH_MIRROR")
     return server
 

@@ -42,7 +42,9 @@ FOLD_CHANGE = 0.8  # the root mean square, over genes, of the standard deviation
     truth="d",
     family="counts",
     ranges={"d": (1, 50), "neurons": (100, 100_000), "rate": (0.01, 1000)},
-    citations=[BUZSAKI], properties=["curvature", "noise"])
+    citations=[BUZSAKI],
+    properties=["curvature", "noise"],
+)
 @simulated
 def spikes(
     n: int,
@@ -82,7 +84,12 @@ def spikes(
 
 
 @idbench.dataset(
-    truth="d", family="counts", ranges={"d": (1, 48), "alpha": (0, 32), "snr": (-10, 100)}, citations=[ALTAN], properties=lambda alpha: ["curvature", "noise", "uneven density"] if alpha else ["noise"])
+    truth="d",
+    family="counts",
+    ranges={"d": (1, 48), "alpha": (0, 32), "snr": (-10, 100)},
+    citations=[ALTAN],
+    properties=lambda alpha: ["curvature", "noise", "uneven density"] if alpha else ["noise"],
+)
 @simulated
 def smoothed_spikes(n: int, rng: np.random.Generator, d: int = 6, alpha: float = 0, snr: float = 20) -> Simulation:
     """Firing rates on 96 electrodes, after Altan et al.: d signals, smoothed in time and mixed, with Gaussian noise.
@@ -108,7 +115,9 @@ def smoothed_spikes(n: int, rng: np.random.Generator, d: int = 6, alpha: float =
     truth=lambda d, normalized: d + (not normalized),
     family="counts",
     ranges={"d": (1, 50), "genes": (100, 50_000), "depth": (50, 1_000_000)},
-    citations=[LAUSE], properties=lambda normalized: ["curvature", "noise"] if normalized else ["curvature", "noise", "uneven density"])
+    citations=[LAUSE],
+    properties=lambda normalized: ["curvature", "noise"] if normalized else ["curvature", "noise", "uneven density"],
+)
 @simulated
 def single_cells(
     n: int, rng: np.random.Generator, d: int = 5, normalized: bool = True, depth: float = 400, genes: int = 1500

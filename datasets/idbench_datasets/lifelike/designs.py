@@ -20,7 +20,9 @@ def _nodes(n: int, proportions: Floats) -> Floats:
     return np.asarray(np.column_stack(np.unravel_index(np.arange(n), levels, order="F")) / levels)
 
 
-@idbench.dataset(truth="d", family="arrangements", ranges={"d": (2, 6), "ratio": (1, 20)}, properties=["uneven density"])
+@idbench.dataset(
+    truth="d", family="arrangements", ranges={"d": (2, 6), "ratio": (1, 20)}, properties=["uneven density"]
+)
 @simulated
 def scan_grid(n: int, rng: np.random.Generator, d: int = 2, ratio: float = 5) -> Simulation:
     """A grid on the unit cube whose longest step is `ratio` times its shortest, in a tilted frame of d + 1 columns."""
@@ -28,7 +30,9 @@ def scan_grid(n: int, rng: np.random.Generator, d: int = 2, ratio: float = 5) ->
     return Simulation(_nodes(n, np.geomspace(1, ratio, d)), lambda nodes: nodes @ frame)
 
 
-@idbench.dataset(truth=2, family="arrangements", ranges={"ratio": (1.1, 20)}, properties=["curvature", "uneven density"])
+@idbench.dataset(
+    truth=2, family="arrangements", ranges={"ratio": (1.1, 20)}, properties=["curvature", "uneven density"]
+)
 @simulated
 def meshed_torus(n: int, rng: np.random.Generator, ratio: float = 3) -> Simulation:
     """The vertices of a torus meshed with as many steps around the ring as around the tube, `ratio` times thinner."""
@@ -42,7 +46,9 @@ def meshed_torus(n: int, rng: np.random.Generator, ratio: float = 3) -> Simulati
     return Simulation(_nodes(n, np.ones(2)) + rng.random(2), vertices)
 
 
-@idbench.dataset(truth=2, family="arrangements", ranges={"lines": (10, 1000)}, properties=["curvature", "uneven density"])
+@idbench.dataset(
+    truth=2, family="arrangements", ranges={"lines": (10, 1000)}, properties=["curvature", "uneven density"]
+)
 @simulated
 def scan_lines(n: int, rng: np.random.Generator, lines: int = 30) -> Simulation:
     """Soundings of a hilly square at random along parallel survey lines. At the finest scale it is one-dimensional."""
@@ -72,7 +78,12 @@ def parameter_sweep(n: int, rng: np.random.Generator, d: int = 3) -> Simulation:
     return Simulation(nodes + rng.uniform(0, 0.1, d), _step_response)
 
 
-@idbench.dataset(truth="factors", family="arrangements", ranges={"factors": (1, 30), "levels": (3, 100)}, properties=["uneven density"])
+@idbench.dataset(
+    truth="factors",
+    family="arrangements",
+    ranges={"factors": (1, 30), "levels": (3, 100)},
+    properties=["uneven density"],
+)
 @simulated
 def factorial_design(n: int, rng: np.random.Generator, factors: int = 5, levels: int = 4) -> Simulation:
     """The runs of an experiment, each with every factor at a random one of a few levels. Runs may repeat."""

@@ -30,7 +30,13 @@ NOISE_RATIO = 30  # of the noisiest sensor to the quietest, where they differ
 SEGMENT, MARKER_ERROR = 100, 0.5  # millimeters; optical motion capture is good to somewhat under one
 
 
-@idbench.dataset(truth="d", family="measurements", ranges={"d": (1, 15), "snr": (0, 100)}, citations=[UNMIXING], properties=lambda mixing: ["noise"] if mixing == "linear" else ["curvature", "noise"])
+@idbench.dataset(
+    truth="d",
+    family="measurements",
+    ranges={"d": (1, 15), "snr": (0, 100)},
+    citations=[UNMIXING],
+    properties=lambda mixing: ["noise"] if mixing == "linear" else ["curvature", "noise"],
+)
 @simulated
 def mixed_spectra(
     n: int, rng: np.random.Generator, d: int = 4, mixing: Literal["linear", "intimate"] = "linear", snr: float = 30
@@ -77,7 +83,9 @@ def sensor_readings(d: int, rng: np.random.Generator) -> Callable[[Floats], Floa
     return readings
 
 
-@idbench.dataset(truth="d", family="measurements", ranges={"d": (1, 30), "snr": (0, 100)}, properties=["curvature", "noise"])
+@idbench.dataset(
+    truth="d", family="measurements", ranges={"d": (1, 30), "snr": (0, 100)}, properties=["curvature", "noise"]
+)
 @simulated
 def sensor_array(
     n: int,
@@ -130,7 +138,9 @@ def tracked_arm(n: int, rng: np.random.Generator, joints: int = 8) -> Simulation
     truth="d",
     family="measurements",
     ranges={"d": (1, 20), "items": (20, 10_000), "levels": (2, 11)},
-    citations=[SAMEJIMA], properties=["curvature", "noise"])
+    citations=[SAMEJIMA],
+    properties=["curvature", "noise"],
+)
 @simulated
 def questionnaire(n: int, rng: np.random.Generator, d: int = 5, items: int = 120, levels: int = 5) -> Simulation:
     """Answers on a scale of some levels, by people with d traits, under Samejima's graded response model.

@@ -45,7 +45,12 @@ def _superposed(atoms: Floats, reference: Floats) -> Floats:
 
 
 @idbench.dataset(
-    truth=lambda residues: 2 * residues, family="measurements", ranges={"residues": (1, 15)}, citations=[ENGH_HUBER], properties=["curvature", "noise", "uneven density"])
+    truth=lambda residues: 2 * residues,
+    family="measurements",
+    ranges={"residues": (1, 15)},
+    citations=[ENGH_HUBER],
+    properties=["curvature", "noise", "uneven density"],
+)
 @simulated
 def peptide(
     n: int,

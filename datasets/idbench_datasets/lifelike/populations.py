@@ -30,7 +30,12 @@ def _classes(n: int, rng: np.random.Generator, dimensions: list[int], shares: Fl
     )
 
 
-@idbench.dataset(truth="d", family="arrangements", ranges={"d": (1, 30), "count": (2, 100), "gap": (1, 1000)}, properties=["uneven density"])
+@idbench.dataset(
+    truth="d",
+    family="arrangements",
+    ranges={"d": (1, 30), "count": (2, 100), "gap": (1, 1000)},
+    properties=["uneven density"],
+)
 @simulated
 def classes(n: int, rng: np.random.Generator, d: int = 3, count: int = 2, gap: float = 20) -> Simulation:
     """Separate Gaussian classes of d dimensions each, about `gap` radii apart. The k-th has 1/k of the first's rows."""
@@ -42,14 +47,21 @@ def _either(low: int, high: int) -> idbench.Truth:
     return idbench.Truth((low + high) / 2, low, high, "exact", "by construction")
 
 
-@idbench.dataset(truth=_either, family="arrangements", ranges={"low": (1, 30), "high": (1, 30)}, properties=["uneven density"])
+@idbench.dataset(
+    truth=_either, family="arrangements", ranges={"low": (1, 30), "high": (1, 30)}, properties=["uneven density"]
+)
 @simulated
 def unequal_classes(n: int, rng: np.random.Generator, low: int = 2, high: int = 8) -> Simulation:
     """Two separate Gaussian classes of different dimensions, with half of the rows each."""
     return _classes(n, rng, [low, high], np.ones(2), 10)
 
 
-@idbench.dataset(truth="d", family="arrangements", ranges={"d": (1, 30), "count": (2, 20)}, properties=["curvature", "noise", "uneven density"])
+@idbench.dataset(
+    truth="d",
+    family="arrangements",
+    ranges={"d": (1, 30), "count": (2, 20)},
+    properties=["curvature", "noise", "uneven density"],
+)
 @simulated
 def batches(n: int, rng: np.random.Generator, d: int = 4, count: int = 6) -> Simulation:
     """The sources of `sensor-array`, measured in batches between which each sensor's gain and offset drift.
@@ -67,7 +79,12 @@ def batches(n: int, rng: np.random.Generator, d: int = 4, count: int = 6) -> Sim
     return Simulation(parameters, clean, lambda parameters: rng.normal(clean(parameters), 0.02), labels=1)
 
 
-@idbench.dataset(truth="d", family="arrangements", ranges={"d": (1, 30), "repeats": (2, 20), "error": (0, 1)}, properties=["curvature", "noise", "uneven density"])
+@idbench.dataset(
+    truth="d",
+    family="arrangements",
+    ranges={"d": (1, 30), "repeats": (2, 20), "error": (0, 1)},
+    properties=["curvature", "noise", "uneven density"],
+)
 @simulated
 def replicates(n: int, rng: np.random.Generator, d: int = 5, repeats: int = 4, error: float = 0.02) -> Simulation:
     """The sources of `sensor-array`, with each state measured several times.
@@ -79,7 +96,9 @@ def replicates(n: int, rng: np.random.Generator, d: int = 5, repeats: int = 4, e
     return Simulation(states, readings, lambda states: rng.normal(readings(states), error))
 
 
-@idbench.dataset(truth="d", family="arrangements", ranges={"d": (1, 1000), "spread": (0, 2)}, properties=["uneven density"])
+@idbench.dataset(
+    truth="d", family="arrangements", ranges={"d": (1, 1000), "spread": (0, 2)}, properties=["uneven density"]
+)
 @simulated
 def scale_mixture(n: int, rng: np.random.Generator, d: int = 70, spread: float = 0.25) -> Simulation:
     """A d-dimensional Gaussian in d + 30 columns, each row times a log-normal factor whose logarithm has this spread.

@@ -1,6 +1,7 @@
 """The features that trained networks give to rendered scenes. They need the extra `torch`."""
 
 import importlib
+from collections.abc import Callable
 from functools import cache, partial
 from typing import Any, Literal
 
@@ -13,10 +14,11 @@ from idbench_datasets.lifelike import scenes
 from idbench_datasets.lifelike.cameras import Camera, filmed, seen_by
 from idbench_datasets.lifelike.layers import chain
 from idbench_datasets.lifelike.simulation import Simulation, simulated
+from idbench_datasets.real.fetching import is_offline
 
 Scene = Literal["squares", "arrows", "blobs", "warped-photo"]
 
-RENDERERS = {
+RENDERERS: dict[Scene, Callable[..., Floats]] = {
     "squares": scenes.squares,
     "arrows": scenes.arrows,
     "blobs": scenes.blobs,
@@ -35,7 +37,9 @@ def _network(model: str) -> Any:
             f"pretrained-features needs {error.name}. Install idbench with its extra `torch`."
         ) from error
     try:
-        return transformers.AutoModel.from_pretrained(model, use_safetensors=True, trust_remote_code=False).eval()
+        return transformers.AutoModel.from_pretrained(
+            model, use_safetensors=True, trust_remote_code=False, local_files_only=is_offline()
+        ).eval()
     except (OSError, ValueError) as error:
         raise UnavailableError(f"The model {model!r} could not be loaded: {error}") from error
 
@@ -52,7 +56,9 @@ def pooled_layers(model: str, levels: Floats) -> list[Floats]:
     return [state.mean((2, 3) if state.ndim == 4 else 1).double().numpy() for state in states]
 
 
-@idbench.dataset(truth="d", family="networks", ranges={"d": (1, 30), "layer": (0, 100), "side": (32, 256)}, properties=seen_by)
+@idbench.dataset(
+    truth="d", family="networks", ranges={"d": (1, 30), "layer": (0, 100), "side": (32, 256)}, properties=seen_by
+)
 @simulated
 def pretrained_features(
     n: int,

@@ -62,7 +62,9 @@ def _from_table(path: Path) -> Floats:
     try:
         return _checked(np.load(path).astype(float))
     except (ValueError, EOFError) as error:
-        raise UnavailableError(f"{path} does not hold ISOLET's 7,797 x 617 values. Remove it, and run again.") from error
+        raise UnavailableError(
+            f"{path} does not hold ISOLET's 7,797 x 617 values. Remove it, and run again."
+        ) from error
 
 
 def _from_openml() -> Floats:

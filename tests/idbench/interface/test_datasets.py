@@ -15,6 +15,7 @@ import idbench
 from idbench.registry import installed
 
 GENERATORS = [name for name, entry in installed().datasets.items() if not entry.is_fixed]
+GENERATORS.remove("pretrained-features")  # it needs an extra and a download
 SPECS = [*GENERATORS, "mnist-1", "sunspots", "bent-cube:d=150", "sphere:d=40:ambient=700:noise=0.1:outliers=0.1"]
 FINGERPRINTS = """
 import hashlib, json, sys, idbench
