@@ -68,7 +68,7 @@ def mixed_spectra(
 def sensor_readings(d: int, rng: np.random.Generator) -> Callable[[Floats], Floats]:
     """The map from d parameters between -1 and 1 to the field at sensors scattered over a plane.
 
-    Each source below the plane takes 3 parameters: its place and its strength. The readings vary by about 1.
+    Each source below the plane takes 3 parameters: its place and its strength. The readings vary by about 1.5.
     """
     sources = math.ceil(d / 3)
     reach = 0.3 / np.sqrt(sources)

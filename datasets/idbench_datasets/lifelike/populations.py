@@ -66,7 +66,7 @@ def unequal_classes(n: int, rng: np.random.Generator, low: int = 2, high: int = 
 def batches(n: int, rng: np.random.Generator, d: int = 4, count: int = 6) -> Simulation:
     """The sources of `sensor-array`, measured in batches between which each sensor's gain and offset drift.
 
-    Gains differ by 10 %, offsets by about a third of the signal, and a single reading's error is about 2 % of it.
+    Gains differ by 10 %, offsets by about a fifth of the signal, and a single reading's error is about 1 % of it.
     """
     readings = sensor_readings(d, rng)
     gains, offsets = rng.lognormal(0, 0.1, (count, SENSORS)), rng.normal(0, 0.3, (count, SENSORS))
@@ -89,7 +89,7 @@ def batches(n: int, rng: np.random.Generator, d: int = 4, count: int = 6) -> Sim
 def replicates(n: int, rng: np.random.Generator, d: int = 5, repeats: int = 4, error: float = 0.02) -> Simulation:
     """The sources of `sensor-array`, with each state measured several times.
 
-    `error` is the standard error of a reading, and the signal varies by about 1.
+    `error` is the standard error of a reading, and the signal varies by about 1.5.
     """
     readings = sensor_readings(d, rng)
     states = rng.uniform(-1, 1, (n // repeats + 1, d)).repeat(repeats, axis=0)[:n]
