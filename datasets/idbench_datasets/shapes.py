@@ -15,7 +15,7 @@ def hypercube(n: int, rng: np.random.Generator, d: int = 5) -> Floats:
     return rng.random((n, d))
 
 
-@idbench.dataset(truth="d", family="shape", ranges=DIMENSIONS)
+@idbench.dataset(truth="d", family="shape", ranges=DIMENSIONS, properties=["curvature"])
 def sphere(n: int, rng: np.random.Generator, d: int = 2) -> Floats:
     """The surface of the unit ball in d + 1 columns: d is the surface's own dimension."""
     points = rng.standard_normal((n, d + 1))
@@ -35,26 +35,26 @@ def gaussian(n: int, rng: np.random.Generator, d: int = 5) -> Floats:
     return rng.standard_normal((n, d))
 
 
-@idbench.dataset(truth=1, family="shape")
+@idbench.dataset(truth=1, family="shape", properties=["curvature"])
 def circle(n: int, rng: np.random.Generator) -> Floats:
     """The unit circle."""
     return on_circle(rng.uniform(0, 2 * np.pi, n))
 
 
-@idbench.dataset(truth=1, family="shape")
+@idbench.dataset(truth=1, family="shape", properties=["curvature"])
 def semicircle(n: int, rng: np.random.Generator) -> Floats:
     """Half of the unit circle: a curve that linear methods take for a plane."""
     return on_circle(rng.uniform(0, np.pi, n))
 
 
-@idbench.dataset(truth=1, family="shape", ranges={"turns": (0.01, 1000)})
+@idbench.dataset(truth=1, family="shape", ranges={"turns": (0.01, 1000)}, properties=["curvature"])
 def helix(n: int, rng: np.random.Generator, turns: float = 2) -> Floats:
     """The curve (cos t, sin t, t/4)."""
     t = rng.uniform(0, 2 * np.pi * turns, n)
     return np.column_stack([on_circle(t), t / 4])
 
 
-@idbench.dataset(truth=2, family="shape")
+@idbench.dataset(truth=2, family="shape", properties=["curvature"])
 def swiss_roll(n: int, rng: np.random.Generator) -> Floats:
     """A sheet rolled one and a half times, uniform in angle and so denser towards its axis."""
     u = rng.random((n, 2))
@@ -62,7 +62,7 @@ def swiss_roll(n: int, rng: np.random.Generator) -> Floats:
     return np.column_stack([t * np.cos(t), 21 * u[:, 1], t * np.sin(t)])
 
 
-@idbench.dataset(truth=2, family="shape", ranges={"tube": (0.001, 0.9)})
+@idbench.dataset(truth=2, family="shape", ranges={"tube": (0.001, 0.9)}, properties=["curvature"])
 def torus(n: int, rng: np.random.Generator, tube: float = 0.5) -> Floats:
     """The surface of a ring of radius 1 whose tube has radius `tube`, uniform by area."""
     around, share = rng.uniform(-np.pi, np.pi, (n, 2)).T
@@ -74,7 +74,7 @@ def torus(n: int, rng: np.random.Generator, tube: float = 0.5) -> Floats:
     return np.column_stack([(1 + tube * np.cos(v))[:, None] * on_circle(around), tube * np.sin(v)])
 
 
-@idbench.dataset(truth="d", family="shape", ranges={"d": (1, 2000), "curvature": (0.01, 100)})
+@idbench.dataset(truth="d", family="shape", ranges={"d": (1, 2000), "curvature": (0.01, 100)}, properties=["curvature"])
 def bent_cube(n: int, rng: np.random.Generator, d: int = 5, curvature: float = 1) -> Floats:
     """A cube bent by d random sines into a linear span of 2d, so that the rank of the points is not d.
 

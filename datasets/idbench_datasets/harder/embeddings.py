@@ -17,7 +17,7 @@ def _waves(latent: Floats, rng: np.random.Generator, frequency: float) -> Floats
     return points
 
 
-@idbench.dataset(truth="d", family="harder", ranges={**DIMENSIONS, "curvature": (0.01, 100)})
+@idbench.dataset(truth="d", family="harder", ranges={**DIMENSIONS, "curvature": (0.01, 100)}, properties=["curvature"])
 def random_embedding(n: int, rng: np.random.Generator, d: int = 5, curvature: float = 1) -> Floats:
     """A d-cube seen only through 3d + 3 random sines.
 
@@ -26,7 +26,12 @@ def random_embedding(n: int, rng: np.random.Generator, d: int = 5, curvature: fl
     return _waves(rng.uniform(-1, 1, (n, d)), rng, curvature * np.sqrt(3))
 
 
-@idbench.dataset(truth="d", family="harder", ranges={**DIMENSIONS, "contrast": (1, 10_000)})
+@idbench.dataset(
+    truth="d",
+    family="harder",
+    ranges={**DIMENSIONS, "contrast": (1, 10_000)},
+    properties=["curvature", "uneven density"],
+)
 def uneven_density(n: int, rng: np.random.Generator, d: int = 4, contrast: float = 10) -> Floats:
     """A bent d-sphere whose points lie `contrast` times as far apart at one pole as at the other."""
     points = sphere(n, rng, d)
@@ -37,13 +42,13 @@ def uneven_density(n: int, rng: np.random.Generator, d: int = 4, contrast: float
     return _waves(crowded, rng, 1.5)
 
 
-@idbench.dataset(truth="d", family="harder", ranges={**DIMENSIONS, "ratio": (1, 1_000_000)})
+@idbench.dataset(truth="d", family="harder", ranges={**DIMENSIONS, "ratio": (1, 1_000_000)}, properties=["curvature"])
 def unequal_axes(n: int, rng: np.random.Generator, d: int = 5, ratio: float = 10) -> Floats:
     """A bent box whose d sides shrink geometrically, the longest being `ratio` times the shortest."""
     return _waves(rng.uniform(-1, 1, (n, d)) * np.geomspace(1, 1 / ratio, d), rng, 2)
 
 
-@idbench.dataset(truth="d", family="harder", ranges={**DIMENSIONS, "layers": (1, 10)})
+@idbench.dataset(truth="d", family="harder", ranges={**DIMENSIONS, "layers": (1, 10)}, properties=["curvature"])
 def random_network(n: int, rng: np.random.Generator, d: int = 8, layers: int = 2) -> Floats:
     """What an untrained network of tanh layers, 3d + 3 wide, makes of a d-dimensional Gaussian."""
     width = 3 * d + 3

@@ -38,7 +38,7 @@ def _below(p: int, k: int, name: str = "p") -> int:
     return p
 
 
-@idbench.dataset(truth=lambda k: k * (k - 1) // 2, family="harder", ranges=SIZES)
+@idbench.dataset(truth=lambda k: k * (k - 1) // 2, family="harder", ranges=SIZES, properties=["curvature"])
 def rotations(n: int, rng: np.random.Generator, k: int = 3) -> Floats:
     """The group SO(k) of rotations, uniformly: k(k − 1)/2 dimensions in ambient dimension k²."""
     frames = _frames(n, rng, k, k)
@@ -46,31 +46,33 @@ def rotations(n: int, rng: np.random.Generator, k: int = 3) -> Floats:
     return _rows(frames)
 
 
-@idbench.dataset(truth=lambda k: k * k, family="harder", ranges=SIZES)
+@idbench.dataset(truth=lambda k: k * k, family="harder", ranges=SIZES, properties=["curvature"])
 def unitaries(n: int, rng: np.random.Generator, k: int = 2) -> Floats:
     """The unitary group U(k), uniformly: k² dimensions in ambient dimension 2k²."""
     return _rows(_frames(n, rng, k, k, is_complex=True))
 
 
-@idbench.dataset(truth=lambda k, p: k * _below(p, k) - p * (p + 1) // 2, family="harder", ranges=SIZES)
+@idbench.dataset(
+    truth=lambda k, p: k * _below(p, k) - p * (p + 1) // 2, family="harder", ranges=SIZES, properties=["curvature"]
+)
 def stiefel(n: int, rng: np.random.Generator, k: int = 5, p: int = 2) -> Floats:
     """The orthonormal frames of p vectors in k-space, uniformly: kp − p(p + 1)/2 dimensions."""
     return _rows(_frames(n, rng, k, p))
 
 
-@idbench.dataset(truth=lambda k, p: _below(p, k) * (k - p), family="harder", ranges=SIZES)
+@idbench.dataset(truth=lambda k, p: _below(p, k) * (k - p), family="harder", ranges=SIZES, properties=["curvature"])
 def grassmannian(n: int, rng: np.random.Generator, k: int = 5, p: int = 2) -> Floats:
     """The p-planes of k-space as projection matrices, uniformly: p(k − p) dimensions."""
     return _projectors(_frames(n, rng, k, p))
 
 
-@idbench.dataset(truth="d", family="harder", ranges={"d": (1, 100)})
+@idbench.dataset(truth="d", family="harder", ranges={"d": (1, 100)}, properties=["curvature"])
 def veronese(n: int, rng: np.random.Generator, d: int = 2) -> Floats:
     """Real projective space of d dimensions in its Veronese embedding, uniformly."""
     return grassmannian(n, rng, d + 1, 1)
 
 
-@idbench.dataset(truth=lambda k: 2 * (k - 1), family="harder", ranges=SIZES)
+@idbench.dataset(truth=lambda k: 2 * (k - 1), family="harder", ranges=SIZES, properties=["curvature"])
 def pure_states(n: int, rng: np.random.Generator, k: int = 3) -> Floats:
     """Complex projective space, as the density matrices of k levels, uniformly: 2(k − 1) dimensions."""
     return _projectors(_frames(n, rng, k, 1, is_complex=True))
@@ -80,6 +82,7 @@ def pure_states(n: int, rng: np.random.Generator, k: int = 3) -> Floats:
     truth=lambda rows, columns, rank: _below(rank, min(rows, columns), "rank") * (rows + columns - rank),
     family="harder",
     ranges={"rows": (2, 100), "columns": (2, 100), "rank": (1, 100)},
+    properties=["curvature"],
 )
 def low_rank(n: int, rng: np.random.Generator, rows: int = 4, columns: int = 5, rank: int = 1) -> Floats:
     """Products of two Gaussian matrices that have this rank: rank · (rows + columns − rank) dimensions."""

@@ -26,7 +26,7 @@ def _freedoms(shift: bool, rotation: bool, zoom: bool, lighting: bool) -> int:
     return 2 * shift + rotation + zoom + 3 * lighting
 
 
-@idbench.dataset(truth=_freedoms, family="harder")
+@idbench.dataset(truth=_freedoms, family="harder", properties=["curvature"])
 def picture(
     n: int,
     rng: np.random.Generator,

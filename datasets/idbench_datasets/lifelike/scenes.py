@@ -15,6 +15,7 @@ from idbench_datasets.lifelike.simulation import smoothest_modes
 Photo = Literal["temple", "flower"]
 
 PHOTO_SIDE, VIEW_SIDE = 32, 24  # pixels of a photograph, and of the part of it that is in view
+UNLIT = -2.2  # the brightness parameter at which a blob gives no light
 WARP = 1.5  # pixels; the root mean square of a warp's displacement along each axis
 
 
@@ -74,7 +75,7 @@ def blobs(parameters: Floats, side: int) -> Floats:
     """Gaussian spots whose light adds up, each with 3 parameters: its place and brightness."""
     picture = np.full((len(parameters), side, side), 0.05)
     for below, right, (brightness,) in _objects(parameters, 3, side):
-        picture += (0.55 + 0.25 * brightness) * np.exp(-((below / 0.3) ** 2)) * np.exp(-((right / 0.3) ** 2))
+        picture += 0.25 * (brightness - UNLIT) * np.exp(-((below / 0.3) ** 2)) * np.exp(-((right / 0.3) ** 2))
     return picture.clip(max=1)
 
 
