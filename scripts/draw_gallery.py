@@ -59,7 +59,7 @@ def sheet(count, across, width):
 
 
 def draw_clouds(family, datasets, stand_ins):
-    figure, grid = sheet(len(datasets), ACROSS, 1.5)
+    figure, grid = sheet(len(datasets), ACROSS + (len(datasets) == ACROSS + 1), 1.5)
     for axes, dataset in zip(grid, datasets, strict=True):
         axes.set_title(f"{dataset.name}\ndimension {dataset.truth}", fontsize=8)
         try:

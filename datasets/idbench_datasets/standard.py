@@ -28,8 +28,10 @@ AFFINE_MAP = np.array([[1.2, 0.5, -0.5, 0.4, 1.1], [-0.5, 0.9, -0.2, -0.9, -0.3]
 AFFINE_SHIFT = np.array([3, -1, 0, 0, 8])
 
 
-def _standard(dimension: int) -> Callable[[Callable[[int, Generator], Floats]], Any]:
-    return idbench.dataset(truth=dimension, family="standard", citations=CITATIONS)
+def _standard(dimension: int, flat: bool = False) -> Callable[[Callable[[int, Generator], Floats]], Any]:
+    return idbench.dataset(
+        truth=dimension, family="standard", citations=CITATIONS, properties=[] if flat else ["curvature"]
+    )
 
 
 @_standard(10)
@@ -38,7 +40,7 @@ def m1_sphere(n: int, rng: Generator) -> Floats:
     return shapes.sphere(n, rng, 10)
 
 
-@_standard(3)
+@_standard(3, flat=True)
 def m2_affine(n: int, rng: Generator) -> Floats:
     """An affine image of the 3-cube in ambient dimension 5."""
     points: Floats = rng.uniform(0, 4, (n, 3)) @ AFFINE_MAP + AFFINE_SHIFT
@@ -92,7 +94,7 @@ def m8_nonlinear(n: int, rng: Generator) -> Floats:
     return np.tile(_linked_discs(n, rng, 12), 3)
 
 
-@_standard(20)
+@_standard(20, flat=True)
 def m9_affine(n: int, rng: Generator) -> Floats:
     """The solid 20-cube of side 5."""
     return rng.uniform(-2.5, 2.5, (n, 20))
@@ -129,7 +131,7 @@ def m11_moebius(n: int, rng: Generator) -> Floats:
     return np.column_stack([(1 + w * np.cos(5 * t))[:, None] * shapes.on_circle(t), w * np.sin(5 * t)])
 
 
-@_standard(20)
+@_standard(20, flat=True)
 def m12_norm(n: int, rng: Generator) -> Floats:
     """The standard normal distribution of 20 dimensions."""
     return shapes.gaussian(n, rng, 20)

@@ -17,14 +17,15 @@ GROUPS = ("pictures", "networks", "counts", "measurements", "arrangements")
 CLEARLY = 2.5  # a parameter's standard deviation, in standard errors of its value as read from a single row
 
 
-def suite():
-    return load_suite("lifelike", installed(), estimators="ambient").datasets
+def suite(name="lifelike"):
+    return load_suite(name, installed(), estimators="ambient").datasets
 
 
 def sources():
     names = [name for name, entry in installed().datasets.items() if ".lifelike." in entry.function.__module__]
     defaults = [source for name in names if name != "pretrained-features" for source in installed().sources(name)]
-    return list({source.key: source for source in [*defaults, *suite()]}.values())
+    quick = [source for source in suite("quick") if source.plugin.name in names]
+    return list({source.key: source for source in [*defaults, *suite(), *quick]}.values())
 
 
 every_set = pytest.mark.parametrize("source", sources(), ids=lambda source: source.label)
