@@ -16,7 +16,7 @@ from idbench.errors import InputError
 from idbench.geometry import checks, threads
 from idbench.interface import distortions, noise, sampling, seeds, specs
 from idbench.interface.citations import Citation
-from idbench.interface.plugins import Configured, Function, Plugin
+from idbench.interface.plugins import Configured, Depends, Function, Plugin
 from idbench.interface.samples import Sample
 from idbench.interface.truths import DeclaredTruth, Truth, as_truth
 
@@ -247,6 +247,7 @@ def dataset(
     ranges: Mapping[str, tuple[float, float]] | None = ...,
     citations: Sequence[Citation] = ...,
     properties: DeclaredProperties = ...,
+    depends: Depends = ...,
 ) -> Callable[[Function], Function]: ...
 def dataset(
     function: Function | None = None,
@@ -258,6 +259,7 @@ def dataset(
     ranges: Mapping[str, tuple[float, float]] | None = None,
     citations: Sequence[Citation] = (),
     properties: DeclaredProperties = (),
+    depends: Depends = (),
 ) -> Function | Callable[[Function], Function]:
     """Mark a function as a data set. Its name, signature and docstring give the name, parameters and help.
 
@@ -266,6 +268,7 @@ def dataset(
     name of the parameter that is the dimension, or a function of some parameters. `ranges` gives a parameter's
     least and greatest value. A report groups sets by `family`, and by `properties`: a list of what makes the set
     hard, such as "curvature", "noise" and "uneven density", or a function of some parameters that gives one.
+    `depends` names files, folders or patterns, from the function's own folder, that its samples depend on.
     """
     if isinstance(properties, str):
         raise InputError(f"`properties` is a list. Write properties=[{properties!r}].")
@@ -276,5 +279,6 @@ def dataset(
         declared=truth,
         ranges=dict(ranges or {}),
         properties=properties,
+        depends=depends,
     )
     return mark if function is None else mark(function)
