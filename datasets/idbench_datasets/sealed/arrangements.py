@@ -11,7 +11,7 @@ from idbench_datasets.sealed.models import columns, gaussian_noise, model
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
-@idbench.dataset(truth=2, family="arrangements")
+@idbench.dataset(truth=2, family="arrangements", properties=["curvature", "noise"])
 @simulated
 def magnetic_survey(n: int, rng: np.random.Generator) -> Simulation:
     """The field of a buried dipole at three heights, from stations on Vogel's sunflower lattice. Free: x and y.
@@ -41,7 +41,7 @@ def airfoils(n: int, rng: np.random.Generator) -> Simulation:
     return model(weights, lambda weights: weights.reshape(-1, 2, 4) @ shapes)
 
 
-@idbench.dataset(truth=3, family="arrangements")
+@idbench.dataset(truth=3, family="arrangements", properties=["curvature", "noise", "uneven density"])
 @simulated
 def earthquake_swarms(n: int, rng: np.random.Generator) -> Simulation:
     """The travel times of P waves to 24 stations from 12 swarms of a Thomas process. Free: the hypocenter's x, y and z.
@@ -58,7 +58,7 @@ def earthquake_swarms(n: int, rng: np.random.Generator) -> Simulation:
     )
 
 
-@idbench.dataset(truth=3, family="arrangements")
+@idbench.dataset(truth=3, family="arrangements", properties=["curvature", "noise", "uneven density"])
 @simulated
 def growth_cohorts(n: int, rng: np.random.Generator) -> Simulation:
     """Preece-Baines heights of girls and boys, twice a year from 4 to 19, with errors of 0.4 cm, to the millimeter.
@@ -75,7 +75,7 @@ def growth_cohorts(n: int, rng: np.random.Generator) -> Simulation:
     return model(rng.normal(means[rng.integers(2, size=n)], [6, 0.9, 1.3]), signal, lambda cm: noisy(cm).round(1))
 
 
-@idbench.dataset(truth=3, family="arrangements")
+@idbench.dataset(truth=3, family="arrangements", properties=["curvature", "uneven density"])
 @simulated
 def metropolis_draws(n: int, rng: np.random.Generator) -> Simulation:
     """Every third state of a Metropolis chain over Bateman's curve of a drug in the blood, at 24 times.

@@ -18,7 +18,7 @@ def _completed(shares: Floats) -> Floats:
     return _shares(np.abs(np.column_stack([shares, 1 - shares.sum(axis=1)])))
 
 
-@idbench.dataset(truth=4, family="counts")
+@idbench.dataset(truth=4, family="counts", properties=["curvature", "noise"])
 @simulated
 def x_ray_spectra(n: int, rng: np.random.Generator) -> Simulation:
     """Absorbed power laws with an iron line, as Poisson counts in 256 channels from 0.5 to 10 keV.
@@ -36,7 +36,7 @@ def x_ray_spectra(n: int, rng: np.random.Generator) -> Simulation:
     return model(uniform(n, rng, (2, 2.5), (1.3, 2.4), (-0.5, 0.4), (0, 1)), signal, rng.poisson)
 
 
-@idbench.dataset(truth=3, family="counts")
+@idbench.dataset(truth=3, family="counts", properties=["curvature", "noise"])
 @simulated
 def outbreaks(n: int, rng: np.random.Generator) -> Simulation:
     """120 days of cases in the Kermack-McKendrick (SIR) epidemic, as negative binomial counts of dispersion 30.
@@ -59,7 +59,7 @@ def outbreaks(n: int, rng: np.random.Generator) -> Simulation:
     return model(drawn, signal, lambda mean: rng.negative_binomial(dispersion, dispersion / (dispersion + mean)))
 
 
-@idbench.dataset(truth=9, family="counts")
+@idbench.dataset(truth=9, family="counts", properties=["noise", "uneven density"])
 @simulated
 def documents(n: int, rng: np.random.Generator) -> Simulation:
     """Texts of 500 words from latent Dirichlet allocation, as counts of 1,000 terms. Free: the shares of 10 topics.
@@ -75,7 +75,7 @@ def documents(n: int, rng: np.random.Generator) -> Simulation:
     )
 
 
-@idbench.dataset(truth=4, family="counts")
+@idbench.dataset(truth=4, family="counts", properties=["noise", "uneven density"])
 @simulated
 def genotypes(n: int, rng: np.random.Generator) -> Simulation:
     """Admixed people, as 0, 1 or 2 copies of 1,500 alleles. Free: the shares of 5 ancestries, which sum to 1.
@@ -91,7 +91,7 @@ def genotypes(n: int, rng: np.random.Generator) -> Simulation:
     )
 
 
-@idbench.dataset(truth=18, family="counts")
+@idbench.dataset(truth=18, family="counts", properties=["curvature", "noise"])
 @simulated
 def commuters(n: int, rng: np.random.Generator) -> Simulation:
     """Poisson counts of the trips among 9 zones in Wilson's gravity model, at about 2,000 from each zone.

@@ -15,14 +15,14 @@ def _cayley(generators: Floats) -> Floats:
     return np.asarray(np.linalg.solve(one - generators / 2, one + generators / 2))
 
 
-@idbench.dataset(truth=1, family="smooth")
+@idbench.dataset(truth=1, family="smooth", properties=["curvature"])
 @simulated
 def cornu_spiral(n: int, rng: np.random.Generator) -> Simulation:
     """Cornu's spiral, with two turns at each end. Free: the length along it."""
     return model(uniform(n, rng, (-3, 3)), lambda length: np.hstack(scipy.special.fresnel(length)))
 
 
-@idbench.dataset(truth=2, family="smooth")
+@idbench.dataset(truth=2, family="smooth", properties=["curvature", "uneven density"])
 @simulated
 def boy_surface(n: int, rng: np.random.Generator) -> Simulation:
     """Boy's surface in the form of Bryant and Kusner, which crosses itself. Free: a point of the unit disk."""
@@ -36,7 +36,7 @@ def boy_surface(n: int, rng: np.random.Generator) -> Simulation:
     return model(uniform(n, rng, (0, 1), (0, 2 * np.pi)), signal)
 
 
-@idbench.dataset(truth=2, family="smooth")
+@idbench.dataset(truth=2, family="smooth", properties=["curvature", "uneven density"])
 @simulated
 def fermat_cubic(n: int, rng: np.random.Generator) -> Simulation:
     """The complex curve z³ + w³ = 1 in 4 real columns, in Hanson's 9 patches. Free: a complex angle."""
@@ -50,7 +50,7 @@ def fermat_cubic(n: int, rng: np.random.Generator) -> Simulation:
     return model(uniform(n, rng, (0, 9), (-1.2, 1.2)), signal)
 
 
-@idbench.dataset(truth=5, family="smooth")
+@idbench.dataset(truth=5, family="smooth", properties=["curvature", "uneven density"])
 @simulated
 def hyperboloid(n: int, rng: np.random.Generator) -> Simulation:
     """The wrapped normal distribution on Minkowski's model of hyperbolic space. Free: a tangent vector of 5 entries."""
@@ -62,7 +62,7 @@ def hyperboloid(n: int, rng: np.random.Generator) -> Simulation:
     return model(rng.normal(0, 0.6, (n, 5)), signal)
 
 
-@idbench.dataset(truth=6, family="smooth")
+@idbench.dataset(truth=6, family="smooth", properties=["curvature"])
 @simulated
 def lorentz_group(n: int, rng: np.random.Generator) -> Simulation:
     """Lorentz transformations as 4 x 4 matrices, by Cayley's map. Free: 3 boosts and 3 angles."""
@@ -75,7 +75,7 @@ def lorentz_group(n: int, rng: np.random.Generator) -> Simulation:
     return model(uniform(n, rng, *[(-0.7, 0.7)] * 3, *[(-1.5, 1.5)] * 3), signal)
 
 
-@idbench.dataset(truth=7, family="smooth")
+@idbench.dataset(truth=7, family="smooth", properties=["curvature"])
 @simulated
 def whitney_immersion(n: int, rng: np.random.Generator) -> Simulation:
     """Whitney's Lagrangian immersion x(1 + it)/(1 + t²), with its double point.
@@ -90,7 +90,7 @@ def whitney_immersion(n: int, rng: np.random.Generator) -> Simulation:
     return model(rng.standard_normal((n, 8)), signal)
 
 
-@idbench.dataset(truth=16, family="smooth")
+@idbench.dataset(truth=16, family="smooth", properties=["uneven density"])
 @simulated
 def birkhoff_polytope(n: int, rng: np.random.Generator) -> Simulation:
     """Doubly stochastic 5 x 5 matrices, by Sinkhorn's scaling. Free: the 16 entries that the sums leave open."""
@@ -105,7 +105,7 @@ def birkhoff_polytope(n: int, rng: np.random.Generator) -> Simulation:
     return model(rng.normal(0, 0.7, (n, 25)), signal)
 
 
-@idbench.dataset(truth=21, family="smooth")
+@idbench.dataset(truth=21, family="smooth", properties=["curvature"])
 @simulated
 def symplectic_group(n: int, rng: np.random.Generator) -> Simulation:
     """The 6 x 6 transfer matrices of beam optics, by Cayley's map. Free: the 21 terms of a quadratic Hamiltonian."""

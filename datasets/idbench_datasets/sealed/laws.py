@@ -9,7 +9,7 @@ from idbench_datasets.lifelike.simulation import Simulation, simulated
 from idbench_datasets.sealed.models import model
 
 
-@idbench.dataset(truth=9, family="smooth")
+@idbench.dataset(truth=9, family="smooth", properties=["curvature"])
 @simulated
 def base_substitutions(n: int, rng: np.random.Generator) -> Simulation:
     """The 4 x 4 substitution probabilities of Tavaré's time-reversible model of DNA.
@@ -29,7 +29,7 @@ def base_substitutions(n: int, rng: np.random.Generator) -> Simulation:
     return model(rng.normal(0, 0.45, (n, 10)), signal)
 
 
-@idbench.dataset(truth=10, family="smooth")
+@idbench.dataset(truth=10, family="smooth", properties=["curvature"])
 @simulated
 def all_pole_spectra(n: int, rng: np.random.Generator) -> Simulation:
     """The log spectra of linear prediction at 96 frequencies.
@@ -47,7 +47,7 @@ def all_pole_spectra(n: int, rng: np.random.Generator) -> Simulation:
     return model(rng.uniform(-0.5, 0.5, (n, 10)), signal)
 
 
-@idbench.dataset(truth=13, family="smooth")
+@idbench.dataset(truth=13, family="smooth", properties=["curvature", "uneven density"])
 @simulated
 def chemical_equilibria(n: int, rng: np.random.Generator) -> Simulation:
     """13 monomers and 40 complexes of two or three, by the law of mass action. Free: the monomers' concentrations."""
@@ -56,7 +56,7 @@ def chemical_equilibria(n: int, rng: np.random.Generator) -> Simulation:
     return model(rng.uniform(-0.7, 0.7, (n, 13)), lambda logs: constants * np.exp(logs @ complexes.T))
 
 
-@idbench.dataset(truth=15, family="smooth")
+@idbench.dataset(truth=15, family="smooth", properties=["curvature"])
 @simulated
 def tournaments(n: int, rng: np.random.Generator) -> Simulation:
     """The Bradley-Terry chances in each match among 16 players. Free: the 15 differences of their strengths."""

@@ -16,7 +16,7 @@ from idbench_datasets.sealed.models import (
 )
 
 
-@idbench.dataset(truth=8, family="measurements")
+@idbench.dataset(truth=8, family="measurements", properties=["curvature", "noise"])
 @simulated
 def heartbeats(n: int, rng: np.random.Generator) -> Simulation:
     """Beats of McSharry's electrocardiogram in 200 samples, with 10 microvolts of noise that is correlated in time.
@@ -38,7 +38,7 @@ def heartbeats(n: int, rng: np.random.Generator) -> Simulation:
     return model(uniform(n, rng, *heights, (-1.4, -1), (1.5, 2), (0.07, 0.12), (0.25, 0.45)), signal, noise)
 
 
-@idbench.dataset(truth=3, family="measurements")
+@idbench.dataset(truth=3, family="measurements", properties=["noise"])
 @simulated
 def yield_curves(n: int, rng: np.random.Generator) -> Simulation:
     """Nelson-Siegel yields at 17 maturities from 3 months to 10 years. Free: level, slope and curvature.
@@ -55,7 +55,7 @@ def yield_curves(n: int, rng: np.random.Generator) -> Simulation:
     )
 
 
-@idbench.dataset(truth=4, family="measurements")
+@idbench.dataset(truth=4, family="measurements", properties=["curvature", "noise"])
 @simulated
 def transits(n: int, rng: np.random.Generator) -> Simulation:
     """The light of a limb-darkened star as a small planet crosses it, at 150 times, with noise of 100 parts a million.
@@ -78,7 +78,7 @@ def transits(n: int, rng: np.random.Generator) -> Simulation:
     return model(drawn, signal, gaussian_noise(rng, 1e-4))
 
 
-@idbench.dataset(truth=5, family="measurements")
+@idbench.dataset(truth=5, family="measurements", properties=["curvature", "noise"])
 @simulated
 def impedances(n: int, rng: np.random.Generator) -> Simulation:
     """The complex impedance of a Randles cell at 50 frequencies, with errors of 0.5 % of its modulus.
@@ -99,7 +99,7 @@ def impedances(n: int, rng: np.random.Generator) -> Simulation:
     return model(uniform(n, rng, (10, 40), (60, 160), (10, 50), (-2.4, -1.7), (0.7, 1)), signal, noise)
 
 
-@idbench.dataset(truth=7, family="measurements")
+@idbench.dataset(truth=7, family="measurements", properties=["curvature", "noise"])
 @simulated
 def diffusion_voxels(n: int, rng: np.random.Generator) -> Simulation:
     """Stejskal-Tanner signals of diffusion MRI: 6 unweighted, and 45 directions at each of b = 1,000 and 2,000 s/mm².
@@ -118,7 +118,7 @@ def diffusion_voxels(n: int, rng: np.random.Generator) -> Simulation:
     return model(drawn, signal, rician_noise(rng, 1 / 40))
 
 
-@idbench.dataset(truth=30, family="measurements")
+@idbench.dataset(truth=30, family="measurements", properties=["noise"])
 @simulated
 def power_flows(n: int, rng: np.random.Generator) -> Simulation:
     """The AC power flow in a mesh of 16 buses: active and reactive power at each bus and at both ends of each line.

@@ -14,7 +14,7 @@ def _glorot(rng: np.random.Generator, inputs: int, outputs: int) -> Floats:
     return np.asarray(rng.uniform(-1, 1, (inputs, outputs)) * np.sqrt(6 / (inputs + outputs)))
 
 
-@idbench.dataset(truth=7, family="networks")
+@idbench.dataset(truth=7, family="networks", properties=["curvature", "noise"])
 @simulated
 def kenyon_cells(n: int, rng: np.random.Generator) -> Simulation:
     """The sparse code of 1,000 Kenyon cells in a fly's mushroom body. Free: the concentrations of 7 odorants.
@@ -38,7 +38,7 @@ def kenyon_cells(n: int, rng: np.random.Generator) -> Simulation:
     return model(drawn, receptors, lambda rates: rates * rng.lognormal(0, 0.01, rates.shape), cells)
 
 
-@idbench.dataset(truth=5, family="networks")
+@idbench.dataset(truth=5, family="networks", properties=["curvature", "noise"])
 @simulated
 def complex_cells(n: int, rng: np.random.Generator) -> Simulation:
     """288 complex cells of the Adelson-Bergen energy model, with divisive normalization, that watch a silhouette.
@@ -60,7 +60,7 @@ def complex_cells(n: int, rng: np.random.Generator) -> Simulation:
     return model(drawn, lambda parameters: gielis_outlines(parameters, 24), eight_bits(rng, 4), cells)
 
 
-@idbench.dataset(truth=4, family="networks")
+@idbench.dataset(truth=4, family="networks", properties=["curvature", "noise"])
 @simulated
 def vowel_codes(n: int, rng: np.random.Generator) -> Simulation:
     """Coates's triangle activations of 256 prototypes, on the mel spectra of vowels in Fant's source-filter model.
@@ -84,7 +84,7 @@ def vowel_codes(n: int, rng: np.random.Generator) -> Simulation:
     return model(uniform(n, rng, *ranges), decibels, gaussian_noise(rng, 1), activations)
 
 
-@idbench.dataset(truth=20, family="networks")
+@idbench.dataset(truth=20, family="networks", properties=["curvature"])
 @simulated
 def graph_embeddings(n: int, rng: np.random.Generator) -> Simulation:
     """Two untrained GraphSAGE layers, 32 wide, on the graph of the dodecahedron. Free: a number at each of 20 nodes."""
@@ -104,7 +104,7 @@ def graph_embeddings(n: int, rng: np.random.Generator) -> Simulation:
     return model(rng.uniform(-1, 1, (n, 20)), signal)
 
 
-@idbench.dataset(truth=11, family="networks")
+@idbench.dataset(truth=11, family="networks", properties=["curvature"])
 @simulated
 def lstm_states(n: int, rng: np.random.Generator) -> Simulation:
     """The 48 outputs of an untrained long short-term memory at each step. Free: the 11 numbers that it reads."""

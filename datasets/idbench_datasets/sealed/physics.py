@@ -11,7 +11,7 @@ from idbench_datasets.lifelike.simulation import Simulation, simulated
 from idbench_datasets.sealed.models import columns, mesh_incidence, model, uniform
 
 
-@idbench.dataset(truth=1, family="smooth")
+@idbench.dataset(truth=1, family="smooth", properties=["curvature", "uneven density"])
 @simulated
 def black_bodies(n: int, rng: np.random.Generator) -> Simulation:
     """Planck's spectrum at 60 wavelengths from 0.2 to 3 micrometers, scaled to a sum of 1. Free: the temperature."""
@@ -24,7 +24,7 @@ def black_bodies(n: int, rng: np.random.Generator) -> Simulation:
     return model(uniform(n, rng, (3.3, 4.3)), signal)
 
 
-@idbench.dataset(truth=3, family="smooth")
+@idbench.dataset(truth=3, family="smooth", properties=["curvature"])
 @simulated
 def optical_coatings(n: int, rng: np.random.Generator) -> Simulation:
     """The reflectance of three films on glass at 64 wavelengths, by Airy's formula. Free: the films' thicknesses."""
@@ -41,7 +41,7 @@ def optical_coatings(n: int, rng: np.random.Generator) -> Simulation:
     return model(uniform(n, rng, (40, 100), (60, 180), (110, 170)), signal)
 
 
-@idbench.dataset(truth=4, family="smooth")
+@idbench.dataset(truth=4, family="smooth", properties=["curvature"])
 @simulated
 def solitons(n: int, rng: np.random.Generator) -> Simulation:
     """Hirota's two solitons of the Korteweg-de Vries equation at 128 places.
@@ -62,7 +62,7 @@ def solitons(n: int, rng: np.random.Generator) -> Simulation:
     return model(uniform(n, rng, (0.8, 1.2), (1.4, 1.9), (-5, -1), (-3, 1)), signal)
 
 
-@idbench.dataset(truth=6, family="smooth")
+@idbench.dataset(truth=6, family="smooth", properties=["curvature"])
 @simulated
 def kepler_orbits(n: int, rng: np.random.Generator) -> Simulation:
     """The positions of an asteroid at 10 times in about one orbit. Free: the 6 orbital elements."""
@@ -81,7 +81,9 @@ def kepler_orbits(n: int, rng: np.random.Generator) -> Simulation:
     return model(uniform(n, rng, (0.85, 1.2), (0.05, 0.4), (0.1, 0.6), *[(0, 2 * np.pi)] * 3), signal)
 
 
-@idbench.dataset(truth=lambda particles: 3 * particles - 4, family="smooth", ranges={"particles": (2, 300)})
+@idbench.dataset(
+    truth=lambda particles: 3 * particles - 4, family="smooth", properties=["curvature"], ranges={"particles": (2, 300)}
+)
 @simulated
 def collisions(n: int, rng: np.random.Generator, particles: int = 4) -> Simulation:
     """The four-momenta of massless particles, uniform in phase space by the RAMBO algorithm.
@@ -104,7 +106,7 @@ def collisions(n: int, rng: np.random.Generator, particles: int = 4) -> Simulati
     return model((directions * rng.gamma(2, size=(n, particles, 1))).reshape(n, -1), signal)
 
 
-@idbench.dataset(truth=12, family="smooth")
+@idbench.dataset(truth=12, family="smooth", properties=["curvature"])
 @simulated
 def toda_lattice(n: int, rng: np.random.Generator) -> Simulation:
     """The tridiagonal Lax matrices of 13 Toda particles that share one spectrum. Free: Moser's 12 ratios of weights."""
@@ -125,7 +127,7 @@ def toda_lattice(n: int, rng: np.random.Generator) -> Simulation:
     return model(rng.standard_normal((n, 13)), signal)
 
 
-@idbench.dataset(truth=18, family="smooth")
+@idbench.dataset(truth=18, family="smooth", properties=["curvature"])
 @simulated
 def vortices(n: int, rng: np.random.Generator) -> Simulation:
     """The velocity of a street of 6 Lamb-Oseen vortices at 24 x 8 probes. Free: each one's x, y and circulation."""
@@ -142,7 +144,7 @@ def vortices(n: int, rng: np.random.Generator) -> Simulation:
     return model(rng.uniform(-0.3, 0.3, (n, 18)), signal)
 
 
-@idbench.dataset(truth=24, family="smooth")
+@idbench.dataset(truth=24, family="smooth", properties=["curvature"])
 @simulated
 def resistor_networks(n: int, rng: np.random.Generator) -> Simulation:
     """Kirchhoff's effective resistance between each two of the 16 nodes of a mesh. Free: its 24 conductances."""
@@ -155,7 +157,7 @@ def resistor_networks(n: int, rng: np.random.Generator) -> Simulation:
     return model(rng.uniform(-0.8, 0.8, (n, len(incidence))), signal)
 
 
-@idbench.dataset(truth=28, family="smooth")
+@idbench.dataset(truth=28, family="smooth", properties=["curvature"])
 @simulated
 def spin_glasses(n: int, rng: np.random.Generator) -> Simulation:
     """The square roots of the Boltzmann probabilities of 7 Sherrington-Kirkpatrick spins.
@@ -167,7 +169,7 @@ def spin_glasses(n: int, rng: np.random.Generator) -> Simulation:
     return model(rng.normal(0, 0.25, (n, 28)), lambda bonds: np.sqrt(scipy.special.softmax(bonds @ terms, axis=1)))
 
 
-@idbench.dataset(truth=34, family="smooth")
+@idbench.dataset(truth=34, family="smooth", properties=["curvature"])
 @simulated
 def disordered_wires(n: int, rng: np.random.Generator) -> Simulation:
     """The Green's function of Anderson's chain, on each site and bond. Free: the energies of the 34 sites."""
@@ -181,7 +183,7 @@ def disordered_wires(n: int, rng: np.random.Generator) -> Simulation:
     return model(rng.uniform(-1, 1, (n, len(sites))), signal)
 
 
-@idbench.dataset(truth=39, family="smooth")
+@idbench.dataset(truth=39, family="smooth", properties=["curvature"])
 @simulated
 def bragg_peaks(n: int, rng: np.random.Generator) -> Simulation:
     """The amplitudes of 171 reflections from a crystal with 14 atoms to a cell. Free: the positions of 13 of them.

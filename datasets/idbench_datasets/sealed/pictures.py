@@ -9,7 +9,7 @@ from idbench_datasets.lifelike.simulation import Simulation, simulated
 from idbench_datasets.sealed.models import columns, eight_bits, model, pixels, rician_noise, uniform
 
 
-@idbench.dataset(truth=6, family="pictures")
+@idbench.dataset(truth=6, family="pictures", properties=["curvature", "noise"])
 @simulated
 def galaxies(n: int, rng: np.random.Generator) -> Simulation:
     """Sérsic disks of index 1, on 32 x 32 pixels. Free: flux, radius, two ellipticities and the center's x and y.
@@ -31,7 +31,7 @@ def galaxies(n: int, rng: np.random.Generator) -> Simulation:
     return model(drawn, signal, lambda light: rng.poisson(light + sky) - sky)
 
 
-@idbench.dataset(truth=9, family="pictures")
+@idbench.dataset(truth=9, family="pictures", properties=["curvature", "noise"])
 @simulated
 def head_scans(n: int, rng: np.random.Generator) -> Simulation:
     """Heads after the Shepp-Logan phantom, on 32 x 32 pixels with Rician noise of 2 % of the scalp.
@@ -59,7 +59,7 @@ def head_scans(n: int, rng: np.random.Generator) -> Simulation:
     return model(drawn, signal, rician_noise(rng, 0.02))
 
 
-@idbench.dataset(truth=12, family="pictures")
+@idbench.dataset(truth=12, family="pictures", properties=["curvature", "noise"])
 @simulated
 def aberrated_stars(n: int, rng: np.random.Generator) -> Simulation:
     """Fraunhofer images of a star, of 50,000 photons on 24 x 24 pixels. Free: 12 Zernike aberrations of the pupil.
@@ -85,7 +85,7 @@ def aberrated_stars(n: int, rng: np.random.Generator) -> Simulation:
     return model(rng.normal(0, 0.2, (n, len(modes))), signal, rng.poisson)
 
 
-@idbench.dataset(truth=3, family="pictures")
+@idbench.dataset(truth=3, family="pictures", properties=["curvature", "noise"])
 @simulated
 def glossy_balls(n: int, rng: np.random.Generator) -> Simulation:
     """A ball under Blinn-Phong shading, on 28 x 28 pixels. Free: the lamp's two angles and the ball's albedo.
@@ -119,7 +119,7 @@ def gielis_outlines(parameters: Floats, side: int) -> Floats:
     return np.asarray(200 - 140 * scipy.special.expit(3 * (edge - np.sqrt((x - x0) ** 2 + (y - y0) ** 2))))
 
 
-@idbench.dataset(truth=2, family="pictures")
+@idbench.dataset(truth=2, family="pictures", properties=["curvature", "noise"])
 @simulated
 def diatoms(n: int, rng: np.random.Generator) -> Simulation:
     """Silhouettes from Gielis's superformula, on 32 x 32 pixels. Free: the angle, and how far the sides are pinched.
