@@ -20,6 +20,7 @@ from .interface.datasets import dataset as dataset
 from .interface.estimators import Curve as Curve
 from .interface.estimators import Estimate as Estimate
 from .interface.estimators import Estimator as Estimator
+from .interface.estimators import Part as Part
 from .interface.estimators import estimator as estimator
 from .interface.hookspecs import hookimpl as hookimpl
 from .interface.samples import Sample as Sample

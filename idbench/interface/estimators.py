@@ -9,12 +9,12 @@ from typing import Any, overload
 
 import numpy as np
 
-from idbench.arrays import Floats
+from idbench.arrays import Floats, Integers
 from idbench.errors import EstimationError
 from idbench.geometry.cloud import PointCloud
 from idbench.interface import seeds
 from idbench.interface.citations import Citation
-from idbench.interface.plugins import Configured, Function, Plugin
+from idbench.interface.plugins import Configured, Depends, Function, Plugin
 
 FAMILIES = ("local", "projection", "mds", "fractal", "likelihood", "angle", "graph", "calibrated", "baseline")
 
@@ -34,10 +34,20 @@ class Curve:
 
 
 @dataclass(frozen=True)
+class Part:
+    """Rows that share a dimension."""
+
+    dimension: float
+    rows: Integers
+
+
+@dataclass(frozen=True)
 class Estimate:
     """A dimension, with whatever else the method knows.
 
     An estimator gives `pointwise` one value for each point of the cloud; callers get one for each input row.
+    Likewise it gives `parts` the numbers of the cloud's points, and callers get a list of parts that hold input
+    rows, the one with the most rows first.
     """
 
     dimension: float
@@ -45,6 +55,7 @@ class Estimate:
     pointwise: Floats | None = field(default=None, repr=False)
     curve: Curve | None = field(default=None, repr=False)
     notes: Sequence[str] = ()
+    parts: Sequence[Part] = field(default=(), repr=False)
 
     def __float__(self) -> float:
         return float(self.dimension)
@@ -91,7 +102,28 @@ class Method(Configured[Estimator]):
                 raise EstimationError(f"{self.label} must give a finite pointwise value for each of {cloud.n} points.")
             pointwise = np.asarray(pointwise, float)[cloud.inverse]
         notes = [answer.notes] if isinstance(answer.notes, str) else list(answer.notes)
-        return replace(answer, dimension=float(dimension), interval=interval, pointwise=pointwise, notes=notes)
+        parts = self._checked_parts(answer.parts, cloud)
+        return replace(
+            answer, dimension=float(dimension), interval=interval, pointwise=pointwise, notes=notes, parts=parts
+        )
+
+    def _checked_parts(self, parts: Any, cloud: PointCloud) -> list[Part]:
+        if not isinstance(parts, Sequence) or not all(isinstance(part, Part) for part in parts):
+            raise EstimationError(f"{self.label} must give its parts as a list of idbench.Part.")
+        checked, taken = [], np.zeros(cloud.n, bool)
+        for part in parts:
+            if not _are_finite([part.dimension], 1) or part.dimension < 0:
+                raise EstimationError(f"{self.label} returned a part of dimension {part.dimension!r:.80}.")
+            points = np.asarray(part.rows)
+            is_list = points.ndim == 1 and len(points) and points.dtype.kind in "iu"
+            if not is_list or points.min() < 0 or points.max() >= cloud.n:
+                raise EstimationError(f"{self.label} must give each part some of the numbers 0 to {cloud.n - 1}.")
+            if taken[points].any():
+                raise EstimationError(f"{self.label} put a point into two parts.")
+            member = np.zeros(cloud.n, bool)
+            member[points] = taken[points] = True
+            checked.append(Part(float(part.dimension), np.flatnonzero(member[cloud.inverse])))
+        return sorted(checked, key=lambda part: -len(part.rows))
 
 
 def _are_finite(values: Any, count: int) -> bool:
@@ -106,8 +138,10 @@ def estimator(
     *,
     family: str = ...,
     name: str | None = ...,
+    title: str = ...,
     citations: Sequence[Citation] = ...,
     exceptions: Mapping[str, str] = ...,
+    depends: Depends = ...,
 ) -> Callable[[Function], Function]: ...
 def estimator(
     function: Function | None = None,
@@ -115,12 +149,18 @@ def estimator(
     *,
     family: str = "custom",
     name: str | None = None,
+    title: str = "",
     citations: Sequence[Citation] = (),
     exceptions: Mapping[str, str] | None = None,
+    depends: Depends = (),
 ) -> Function | Callable[[Function], Function]:
     """Mark a function as an estimator. Its name, signature and docstring give the name, parameters and help.
 
+    `title` is the name to print in a paper's tables and figures, as plain text.
     `exceptions` maps each conformance check that the method cannot pass by its nature to the reason.
+    `depends` names files, folders or patterns, from the function's own folder, that its answers depend on.
     """
-    mark = Estimator.marker(name, family=family, citations=tuple(citations), exceptions=dict(exceptions or {}))
+    mark = Estimator.marker(
+        name, family=family, title=title, citations=tuple(citations), exceptions=dict(exceptions or {}), depends=depends
+    )
     return mark if function is None else mark(function)
