@@ -11,12 +11,15 @@ from idbench_plugins.parameters import at_least
 THORDSEN_SCHUBERT = idbench.Citation(
     "Thordsen, E. and Schubert, E.",
     "ABID: angle based intrinsic dimensionality",
-    "Similarity Search and Applications, 218-232",
+    "Similarity Search and Applications",
     2020,
+    kind="inproceedings",
+    pages="218-232",
+    doi="10.1007/978-3-030-60936-8_17",
 )
 
 
-@idbench.estimator(family="angle", citations=[THORDSEN_SCHUBERT])
+@idbench.estimator(family="angle", title="ABID", citations=[THORDSEN_SCHUBERT])
 def abid(cloud: idbench.PointCloud, k: int = 50, raw: bool = False) -> idbench.Estimate:
     """The mean squared cosine between the directions to the k nearest neighbors, which is 1/d.
 

@@ -13,12 +13,16 @@ from idbench_plugins.parameters import at_least
 JOHNSSON = idbench.Citation(
     "Johnsson, K. and Soneson, C. and Fontes, M.",
     "Low bias local intrinsic dimension estimation from expected simplex skewness",
-    "IEEE Transactions on Pattern Analysis and Machine Intelligence 37, 196-202",
+    "IEEE Transactions on Pattern Analysis and Machine Intelligence",
     2015,
+    kind="article",
+    volume="37",
+    pages="196-202",
+    doi="10.1109/TPAMI.2014.2343220",
 )
 
 
-@idbench.estimator(family="angle", citations=[JOHNSSON])
+@idbench.estimator(family="angle", title="ESS", citations=[JOHNSSON])
 def ess(cloud: idbench.PointCloud, k: int = 100, version: Literal["a", "b"] = "a") -> idbench.Estimate:
     """How nearly the vectors within a neighborhood are at right angles.
 

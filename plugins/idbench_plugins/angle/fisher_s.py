@@ -11,6 +11,9 @@ ALBERGANTE = idbench.Citation(
     "Estimating the effective dimension of large biological datasets using Fisher separability analysis",
     "International Joint Conference on Neural Networks",
     2019,
+    kind="inproceedings",
+    pages="1-8",
+    doi="10.1109/IJCNN.2019.8852450",
 )
 ALPHAS = np.arange(0.6, 1, 0.02)  # the authors' grid of inner products
 BACK_OFF = 0.9  # from the largest α that any pair reaches, to one that enough pairs reach
@@ -18,7 +21,7 @@ FEWEST = 10  # points; fewer have too few pairs to give a share
 APART = 1e-9  # an added coordinate up to this size keeps points in one direction distinct, and moves no product
 
 
-@idbench.estimator(family="angle", citations=[ALBERGANTE])
+@idbench.estimator(family="angle", title="FisherS", citations=[ALBERGANTE])
 def fisher_s(cloud: idbench.PointCloud, condition: float = 10.0) -> idbench.Estimate:
     """How rarely two points lie in nearly the same direction from the center.
 

@@ -26,12 +26,16 @@ CURVE_POINTS = 200
 
 @idbench.estimator(
     family="fractal",
+    title="Camastra–Vinciarelli",
     citations=[
         idbench.Citation(
             "Camastra, F. and Vinciarelli, A.",
             "Intrinsic dimension estimation of data: an approach based on Grassberger-Procaccia's algorithm",
-            "Neural Processing Letters 14(1)",
+            "Neural Processing Letters",
             2001,
+            kind="article",
+            volume="14",
+            pages="27-34",
         )
     ],
 )

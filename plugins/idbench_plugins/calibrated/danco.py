@@ -18,8 +18,12 @@ from idbench_plugins.parameters import between
 CERUTI = idbench.Citation(
     "Ceruti, C. and Bassis, S. and Rozza, A. and Lombardi, G. and Casiraghi, E. and Campadelli, P.",
     "DANCo: an intrinsic dimensionality estimator exploiting angle and norm concentration",
-    "Pattern Recognition 47, 2569-2581",
+    "Pattern Recognition",
     2014,
+    kind="article",
+    volume="47",
+    pages="2569-2581",
+    doi="10.1016/j.patcog.2014.02.013",
 )
 TABULATED_K = 10
 LARGEST_K = 20  # the divergence is an alternating sum, which loses its digits beyond this
@@ -84,7 +88,7 @@ def angle_divergence(nu: float, tau: float, nus: Floats, taus: Floats) -> Floats
     return np.asarray(np.log(i0(taus) / i0(tau)) + taus - tau + i1(tau) / i0(tau) * (tau - taus * np.cos(nu - nus)))
 
 
-@idbench.estimator(family="calibrated", citations=[CERUTI])
+@idbench.estimator(family="calibrated", title="DANCo", citations=[CERUTI])
 def danco(
     cloud: idbench.PointCloud,
     rng: np.random.Generator,

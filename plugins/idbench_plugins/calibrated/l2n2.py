@@ -28,7 +28,7 @@ def _statistic(cloud: idbench.PointCloud) -> float:
 REFERENCE = Reference("l2n2", _statistic, gaussian, range(1, 21), grids.SIZES, grids.repeats)
 
 
-@idbench.estimator(family="calibrated", citations=[ONG])
+@idbench.estimator(family="calibrated", title="L2N2", citations=[ONG])
 def l2n2(
     cloud: idbench.PointCloud,
     rng: np.random.Generator,

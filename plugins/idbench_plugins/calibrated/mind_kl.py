@@ -29,7 +29,7 @@ def _quantiles(cloud: idbench.PointCloud, k: int = TABULATED_K) -> Floats:
 REFERENCE = Reference("mind-kl", _quantiles, ball, grids.DIMENSIONS, grids.SIZES, grids.repeats)
 
 
-@idbench.estimator(family="calibrated", citations=[ROZZA])
+@idbench.estimator(family="calibrated", title="MiND-KL", citations=[ROZZA])
 def mind_kl(
     cloud: idbench.PointCloud, rng: np.random.Generator, k: int = TABULATED_K, afresh: bool = False
 ) -> idbench.Estimate:

@@ -19,7 +19,10 @@ SWEEPS = 6
 
 @idbench.estimator(
     family="fractal",
-    citations=[idbench.Citation("Ott, E.", "Chaos in Dynamical Systems", "Cambridge University Press", 1993)],
+    title="Box counting",
+    citations=[
+        idbench.Citation("Ott, E.", "Chaos in Dynamical Systems", "Cambridge University Press", 1993, kind="book")
+    ],
 )
 def box_counting(cloud: idbench.PointCloud, rng: np.random.Generator, occupancy: float = 2) -> idbench.Estimate:
     """The slope of the logarithm of the number of occupied boxes on that of the fineness of the grid.

@@ -18,9 +18,16 @@ TANGENT_GROWTH = 0.5, 1.5  # between the exponents of noise (0), a tangent (1) a
 
 @idbench.estimator(
     family="fractal",
+    title="Broomhead–Jones",
     citations=[
         idbench.Citation(
-            "Broomhead, D. S. and Jones, R.", "Time-series analysis", "Proceedings of the Royal Society A 423", 1989
+            "Broomhead, D. S. and Jones, R.",
+            "Time-series analysis",
+            "Proceedings of the Royal Society A",
+            1989,
+            kind="article",
+            volume="423",
+            pages="103-121",
         )
     ],
 )

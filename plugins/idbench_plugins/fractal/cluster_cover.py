@@ -15,12 +15,16 @@ STEPS = 15
 
 @idbench.estimator(
     family="fractal",
+    title="Cluster cover",
     citations=[
         idbench.Citation(
             "Tolle, C. R. and McJunkin, T. R. and Gorsich, D. J.",
             "Suboptimal minimum cluster volume cover-based method for measuring fractal dimension",
-            "IEEE Transactions on Pattern Analysis and Machine Intelligence 25(1)",
+            "IEEE Transactions on Pattern Analysis and Machine Intelligence",
             2003,
+            kind="article",
+            volume="25",
+            pages="32-41",
         )
     ],
 )

@@ -8,11 +8,18 @@ from idbench_plugins.parameters import between
 
 FEWEST_POINTS = 20  # a tenth of their pairs is 19
 CITATION = idbench.Citation(
-    "Grassberger, P. and Procaccia, I.", "Measuring the strangeness of strange attractors", "Physica D 9", 1983
+    "Grassberger, P. and Procaccia, I.",
+    "Measuring the strangeness of strange attractors",
+    "Physica D",
+    1983,
+    kind="article",
+    volume="9",
+    pages="189-208",
+    doi="10.1016/0167-2789(83)90298-1",
 )
 
 
-@idbench.estimator(family="fractal", citations=[CITATION])
+@idbench.estimator(family="fractal", title="Grassberger–Procaccia", citations=[CITATION])
 def grassberger_procaccia(cloud: idbench.PointCloud, bend: float = LARGEST_BEND) -> idbench.Estimate:
     """The correlation dimension: the slope of ln C(r) on ln r, where C(r) is the share of pairs within r.
 

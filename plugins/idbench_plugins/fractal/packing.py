@@ -12,12 +12,15 @@ RANK_RATIO = 10  # between the neighbors that set the two radii
 
 @idbench.estimator(
     family="fractal",
+    title="Packing numbers",
     citations=[
         idbench.Citation(
             "Kégl, B.",
             "Intrinsic dimension estimation using packing numbers",
-            "Advances in Neural Information Processing Systems 15",
-            2003,
+            "Advances in Neural Information Processing Systems",
+            2002,
+            kind="inproceedings",
+            volume="15",
         )
     ],
     exceptions={"easy-sets": "It is always low at practical sizes: 500 points of a 3-cube give about 2.2."},

@@ -14,7 +14,7 @@ RADIUS_SAMPLE = 1000  # points; they show as well as all how far a tenth of the 
 LARGEST_ORDER = 30  # beyond it a single point decides, and the powers overflow
 
 
-@idbench.estimator(family="fractal", citations=[CITATION])
+@idbench.estimator(family="fractal", title="Rényi", citations=[CITATION])
 def renyi(cloud: idbench.PointCloud, rng: np.random.Generator, q: float = 2) -> idbench.Estimate:
     """The Rényi dimension of order `q`: the box dimension at 0, the information dimension at 1, correlation at 2.
 

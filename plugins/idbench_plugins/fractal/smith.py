@@ -12,9 +12,15 @@ BEST_SHARE = 0.2032  # of the pairs within the inner radius; it minimizes the va
 
 @idbench.estimator(
     family="fractal",
+    title="Smith",
     citations=[
         idbench.Citation(
-            "Smith, R. L.", "Optimal estimation of fractal dimension", "Nonlinear Modeling and Forecasting", 1992
+            "Smith, R. L.",
+            "Optimal estimation of fractal dimension",
+            "Nonlinear Modeling and Forecasting",
+            1992,
+            kind="inproceedings",
+            pages="115-135",
         )
     ],
 )

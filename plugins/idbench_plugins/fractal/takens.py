@@ -6,12 +6,15 @@ from idbench_plugins.fractal.close_pairs import close_pairs
 
 @idbench.estimator(
     family="fractal",
+    title="Takens",
     citations=[
         idbench.Citation(
             "Takens, F.",
             "On the numerical determination of the dimension of an attractor",
-            "Dynamical Systems and Bifurcations, Lecture Notes in Mathematics 1125",
+            "Dynamical Systems and Bifurcations",
             1985,
+            kind="inproceedings",
+            pages="99-106",
         )
     ],
 )

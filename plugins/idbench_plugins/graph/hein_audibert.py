@@ -11,8 +11,11 @@ from idbench_plugins.likelihood.ties import NEARLY_TIED
 HEIN_AUDIBERT = idbench.Citation(
     "Hein, M. and Audibert, J.-Y.",
     "Intrinsic dimensionality estimation of submanifolds in R^d",
-    "International Conference on Machine Learning, 289-296",
+    "International Conference on Machine Learning",
     2005,
+    kind="inproceedings",
+    pages="289-296",
+    doi="10.1145/1102351.1102388",
 )
 PARTS = np.arange(1, 6)  # the paper's five sample sizes are N divided by these
 FEWEST = 50  # points; the smallest sample then has ten
@@ -20,7 +23,7 @@ INNER_RADII = 256  # steps below the first bandwidth, in the integral over the p
 OUTER_RADII = 256  # and above it
 
 
-@idbench.estimator(family="graph", citations=[HEIN_AUDIBERT])
+@idbench.estimator(family="graph", title="Hein–Audibert", citations=[HEIN_AUDIBERT])
 def hein_audibert(cloud: idbench.PointCloud) -> idbench.Estimate:
     """The whole dimension at which a kernel sum over pairs stays level as the sample and the bandwidth change.
 

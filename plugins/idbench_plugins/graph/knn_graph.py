@@ -10,12 +10,16 @@ from idbench_plugins.parameters import at_least
 CARTER = idbench.Citation(
     "Carter, K. M. and Raich, R. and Hero, A. O.",
     "On local intrinsic dimension estimation and its applications",
-    "IEEE Transactions on Signal Processing 58, 650-663",
+    "IEEE Transactions on Signal Processing",
     2010,
+    kind="article",
+    volume="58",
+    pages="650-663",
+    doi="10.1109/TSP.2009.2031722",
 )
 
 
-@idbench.estimator(family="graph", citations=[CARTER])
+@idbench.estimator(family="graph", title="kNN graph", citations=[CARTER])
 def knn_graph(
     cloud: idbench.PointCloud,
     rng: np.random.Generator,

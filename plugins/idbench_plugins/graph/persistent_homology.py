@@ -9,12 +9,15 @@ from idbench_plugins.graph.spanning_tree import spanning_tree
 SCHWEINHART = idbench.Citation(
     "Schweinhart, B.",
     "Fractal dimension and the persistent homology of random geometric complexes",
-    "Advances in Mathematics 372, 107291",
+    "Advances in Mathematics",
     2020,
+    kind="article",
+    volume="372",
+    pages="107291",
 )
 
 
-@idbench.estimator(family="graph", citations=[SCHWEINHART])
+@idbench.estimator(family="graph", title="PH dimension", citations=[SCHWEINHART])
 def persistent_homology(
     cloud: idbench.PointCloud,
     rng: np.random.Generator,

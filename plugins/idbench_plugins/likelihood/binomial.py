@@ -24,7 +24,7 @@ ROUNDS, SETTLED = 10, 1e-3
 WIDENING = Widening(usual=1.31, on_curve=1.48)
 
 
-@idbench.estimator(family="likelihood", citations=[DI_NOIA])
+@idbench.estimator(family="likelihood", title="Binomial", citations=[DI_NOIA])
 def binomial(cloud: idbench.PointCloud, k: int | None = None, adaptive: bool = False) -> idbench.Estimate:
     """The share of a point's neighbors that also lie in a smaller ball.
 

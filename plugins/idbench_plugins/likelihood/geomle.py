@@ -14,15 +14,17 @@ from idbench_plugins.parameters import at_least
 GOMTSYAN = idbench.Citation(
     "Gomtsyan, M. and Mokrov, N. and Panov, M. and Yanovich, Y.",
     "Geometry-aware maximum likelihood estimation of intrinsic dimension",
-    "Asian Conference on Machine Learning, 1126-1141",
+    "Asian Conference on Machine Learning",
     2019,
+    kind="inproceedings",
+    pages="1126-1141",
 )
 RIDGE = 5e-3  # the authors' penalty on the two slopes
 DRAWN = 1 - 1 / math.e  # the share of the points that a bootstrap sample holds
 MARGIN = 5  # standard deviations; the neighbors fetched then rarely hold too few of a bootstrap sample
 
 
-@idbench.estimator(family="likelihood", citations=[GOMTSYAN])
+@idbench.estimator(family="likelihood", title="GeoMLE", citations=[GOMTSYAN])
 def geomle(
     cloud: idbench.PointCloud, rng: np.random.Generator, k_min: int = 10, k_max: int = 40, bootstraps: int = 20
 ) -> idbench.Estimate:

@@ -11,14 +11,18 @@ from idbench_plugins.parameters import at_least
 DENTI = idbench.Citation(
     "Denti, F. and Doimo, D. and Laio, A. and Mira, A.",
     "The generalized ratios intrinsic dimension estimator",
-    "Scientific Reports 12, 20005",
+    "Scientific Reports",
     2022,
+    kind="article",
+    volume="12",
+    pages="20005",
+    doi="10.1038/s41598-022-20991-1",
 )
 OUTLYING = 20  # times the gap from the median ratio to the 95th percentile; the authors' cut
 WIDENING = Widening(usual=1.3, on_curve=1.55)
 
 
-@idbench.estimator(family="likelihood", citations=[DENTI])
+@idbench.estimator(family="likelihood", title="GRIDE", citations=[DENTI])
 def gride(cloud: idbench.PointCloud, n1: int = 4, n2: int | None = None) -> idbench.Estimate:
     """Maximum likelihood from the ratio of the distances to neighbors number n2 and n1.
 

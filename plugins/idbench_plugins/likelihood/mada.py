@@ -9,12 +9,15 @@ from idbench_plugins.parameters import at_least
 FARAHMAND = idbench.Citation(
     "Farahmand, A. M. and Szepesvári, C. and Audibert, J.-Y.",
     "Manifold-adaptive dimension estimation",
-    "International Conference on Machine Learning, 265-272",
+    "International Conference on Machine Learning",
     2007,
+    kind="inproceedings",
+    pages="265-272",
+    doi="10.1145/1273496.1273530",
 )
 
 
-@idbench.estimator(family="likelihood", citations=[FARAHMAND])
+@idbench.estimator(family="likelihood", title="MADA", citations=[FARAHMAND])
 def mada(cloud: idbench.PointCloud, k: int = 20) -> idbench.Estimate:
     """How much a ball must grow to hold twice as many neighbors.
 

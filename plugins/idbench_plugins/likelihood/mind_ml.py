@@ -15,8 +15,12 @@ from idbench_plugins.parameters import at_least
 ROZZA = idbench.Citation(
     "Rozza, A. and Lombardi, G. and Ceruti, C. and Casiraghi, E. and Campadelli, P.",
     "Novel high intrinsic dimensionality estimators",
-    "Machine Learning 89, 37-65",
+    "Machine Learning",
     2012,
+    kind="article",
+    volume="89",
+    pages="37-65",
+    doi="10.1007/s10994-012-5294-7",
 )
 WIDENING = Widening(usual=1.18, on_curve=1.06)
 
@@ -28,7 +32,7 @@ def log_ratios(radii: Floats) -> tuple[Floats, list[str]]:
     return logs[real], notes
 
 
-@idbench.estimator(family="likelihood", citations=[ROZZA])
+@idbench.estimator(family="likelihood", title="MiND-ML", citations=[ROZZA])
 def mind_ml(cloud: idbench.PointCloud, k: int = 10, integer: bool = False) -> idbench.Estimate:
     """Maximum likelihood from the nearest neighbor's distance, relative to that of neighbor k + 1.
 

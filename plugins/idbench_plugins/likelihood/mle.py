@@ -14,8 +14,11 @@ from idbench_plugins.parameters import at_least
 LEVINA_BICKEL = idbench.Citation(
     "Levina, E. and Bickel, P. J.",
     "Maximum likelihood estimation of intrinsic dimension",
-    "Advances in Neural Information Processing Systems 17",
+    "Advances in Neural Information Processing Systems",
     2004,
+    kind="inproceedings",
+    volume="17",
+    pages="777-784",
 )
 MACKAY_GHAHRAMANI = idbench.Citation(
     "MacKay, D. J. C. and Ghahramani, Z.",
@@ -26,7 +29,7 @@ MACKAY_GHAHRAMANI = idbench.Citation(
 WIDENING = Widening(usual=1.28, on_curve=1.4)
 
 
-@idbench.estimator(family="likelihood", citations=[LEVINA_BICKEL, MACKAY_GHAHRAMANI])
+@idbench.estimator(family="likelihood", title="MLE", citations=[LEVINA_BICKEL, MACKAY_GHAHRAMANI])
 def mle(
     cloud: idbench.PointCloud, k: int = 20, average: Literal["inverse", "mean"] = "inverse", unbiased: bool = False
 ) -> idbench.Estimate:

@@ -7,12 +7,16 @@ from idbench_plugins.parameters import at_least
 AMSALEG = idbench.Citation(
     "Amsaleg, L. and Chelly, O. and Furon, T. and Girard, S. and Houle, M. E. and Kawarabayashi, K. and Nett, M.",
     "Extreme-value-theoretic estimation of local intrinsic dimensionality",
-    "Data Mining and Knowledge Discovery 32, 1768-1805",
+    "Data Mining and Knowledge Discovery",
     2018,
+    kind="article",
+    volume="32",
+    pages="1768-1805",
+    doi="10.1007/s10618-018-0578-6",
 )
 
 
-@idbench.estimator(family="likelihood", citations=[AMSALEG])
+@idbench.estimator(family="likelihood", title="MOM", citations=[AMSALEG])
 def mom(cloud: idbench.PointCloud, k: int = 100) -> idbench.Estimate:
     """The mean distance to the k nearest neighbors, relative to the farthest of them.
 

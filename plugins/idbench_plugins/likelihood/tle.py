@@ -11,13 +11,16 @@ from idbench_plugins.parameters import at_least
 AMSALEG = idbench.Citation(
     "Amsaleg, L. and Chelly, O. and Houle, M. E. and Kawarabayashi, K. and Radovanović, M. and Treeratanajaru, W.",
     "Intrinsic dimensionality estimation within tight localities",
-    "SIAM International Conference on Data Mining, 181-189",
+    "SIAM International Conference on Data Mining",
     2019,
+    kind="inproceedings",
+    pages="181-189",
+    doi="10.1137/1.9781611975673.21",
 )
 COINCIDENT = 1e-12  # of the squared radius; a squared distance from a Gram matrix is mostly rounding below this
 
 
-@idbench.estimator(family="likelihood", citations=[AMSALEG])
+@idbench.estimator(family="likelihood", title="TLE", citations=[AMSALEG])
 def tle(cloud: idbench.PointCloud, k: int = 20) -> idbench.Estimate:
     """Maximum likelihood from all distances among the k nearest neighbors, not just those to the center.
 

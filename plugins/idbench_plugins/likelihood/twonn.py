@@ -12,8 +12,12 @@ from idbench_plugins.likelihood.ties import untied
 FACCO = idbench.Citation(
     "Facco, E. and d'Errico, M. and Rodriguez, A. and Laio, A.",
     "Estimating the intrinsic dimension of datasets by a minimal neighborhood information",
-    "Scientific Reports 7, 12140",
+    "Scientific Reports",
     2017,
+    kind="article",
+    volume="7",
+    pages="12140",
+    doi="10.1038/s41598-017-11873-y",
 )
 FEWEST = 10  # points; with fewer, the interval spans an order of magnitude
 WIDENING = Widening(usual=1.27, on_curve=1.3)
@@ -21,7 +25,7 @@ TAIL_WIDENING = Widening(usual=1.5, on_curve=1.55)  # of a fit that keeps the la
 TAIL = 0.03
 
 
-@idbench.estimator(family="likelihood", citations=[FACCO])
+@idbench.estimator(family="likelihood", title="TwoNN", citations=[FACCO])
 def twonn(cloud: idbench.PointCloud, method: Literal["fit", "ml"] = "fit", discard: float = 0.1) -> idbench.Estimate:
     """The ratio of each point's distances to its two nearest neighbors.
 

@@ -12,12 +12,16 @@ from idbench_plugins.parameters import between
 
 @idbench.estimator(
     family="local",
+    title="Bruske–Sommer",
     citations=[
         idbench.Citation(
             "Bruske, J. and Sommer, G.",
             "Intrinsic dimensionality estimation with optimally topology preserving maps",
-            "IEEE Transactions on Pattern Analysis and Machine Intelligence 20(5)",
+            "IEEE Transactions on Pattern Analysis and Machine Intelligence",
             1998,
+            kind="article",
+            volume="20",
+            pages="572-575",
         ),
         CITATION,
     ],

@@ -15,7 +15,7 @@ GILBERT_ONEILL = idbench.Citation(
 )
 
 
-@idbench.estimator(family="local", citations=[GILBERT_ONEILL])
+@idbench.estimator(family="local", title="CA-PCA", citations=[GILBERT_ONEILL])
 def ca_pca(cloud: idbench.PointCloud, k: int = 50) -> idbench.Estimate:
     """The curved ball whose spectrum best matches that of each point's k nearest neighbors.
 

@@ -11,12 +11,15 @@ TRUSTED = 3  # the highest answer that higher dimensions do not give too
 
 @idbench.estimator(
     family="local",
+    title="Frisone",
     citations=[
         idbench.Citation(
             "Frisone, F. and Firenze, F. and Morasso, P. and Ricciardiello, L.",
             "Application of topology-representing networks to the estimation of the intrinsic dimensionality of data",
             "International Conference on Artificial Neural Networks",
             1995,
+            kind="inproceedings",
+            pages="323-329",
         ),
         CITATION,
     ],

@@ -9,20 +9,20 @@ from idbench_plugins.local.tangents import patch_spectra
 from idbench_plugins.parameters import at_least, between
 from idbench_plugins.quantization import coordinates, k_means, random_centers, sample_for_cells
 
+FUKUNAGA_OLSEN = idbench.Citation(
+    "Fukunaga, K. and Olsen, D. R.",
+    "An algorithm for finding intrinsic dimensionality of data",
+    "IEEE Transactions on Computers",
+    1971,
+    kind="article",
+    volume="C-20",
+    pages="176-183",
+    doi="10.1109/T-C.1971.223208",
+)
 SMALLEST_CELL = 10  # points; fewer say little about a covariance
 
 
-@idbench.estimator(
-    family="local",
-    citations=[
-        idbench.Citation(
-            "Fukunaga, K. and Olsen, D. R.",
-            "An algorithm for finding intrinsic dimensionality of data",
-            "IEEE Transactions on Computers 20(2)",
-            1971,
-        )
-    ],
-)
+@idbench.estimator(family="local", title="Fukunaga–Olsen", citations=[FUKUNAGA_OLSEN])
 def fukunaga_olsen(
     cloud: idbench.PointCloud, rng: np.random.Generator, threshold: float = 0.05, cell_size: int = 50
 ) -> idbench.Estimate:

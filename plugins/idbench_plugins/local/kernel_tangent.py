@@ -15,7 +15,7 @@ SCALES = ((1, 4), (2, 16), (8, 64))  # the two neighbors of each rough estimate
 SHORTFALL = 0.75  # on cubes, neighbors read m where the dimension is about m + m² / (0.75 ln² n)
 
 
-@idbench.estimator(family="local")
+@idbench.estimator(family="local", title="Kernel tangent")
 def kernel_tangent(cloud: idbench.PointCloud, *, rng: np.random.Generator) -> idbench.Estimate:
     """Count the directions in which a Gaussian process that vanishes on the data has its gradient pinned.
 

@@ -3,17 +3,11 @@
 import idbench
 from idbench.geometry.neighborhoods import spectra
 from idbench.geometry.spectra import significant
+from idbench_plugins.local.fukunaga_olsen import FUKUNAGA_OLSEN
 from idbench_plugins.parameters import at_least, between
 
-FUKUNAGA_OLSEN = idbench.Citation(
-    "Fukunaga, K. and Olsen, D. R.",
-    "An algorithm for finding intrinsic dimensionality of data",
-    "IEEE Transactions on Computers C-20, 176-183",
-    1971,
-)
 
-
-@idbench.estimator(family="local", citations=[FUKUNAGA_OLSEN])
+@idbench.estimator(family="local", title="Local PCA", citations=[FUKUNAGA_OLSEN])
 def local_pca(cloud: idbench.PointCloud, k: int = 100, threshold: float = 0.05) -> idbench.Estimate:
     """The number of principal components that matter among each point's k nearest neighbors.
 

@@ -13,7 +13,13 @@ from idbench_plugins.quantization import coordinates, k_means, nearest_centers, 
 
 Quantizer = Literal["k-means", "neural-gas"]
 CITATION = idbench.Citation(
-    "Martinetz, T. and Schulten, K.", "Topology representing networks", "Neural Networks 7", 1994
+    "Martinetz, T. and Schulten, K.",
+    "Topology representing networks",
+    "Neural Networks",
+    1994,
+    kind="article",
+    volume="7",
+    pages="507-522",
 )
 FEWEST_UNITS = 5
 GAS_EPOCHS = 10

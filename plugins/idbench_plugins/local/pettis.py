@@ -16,12 +16,16 @@ SETTLED = 1e-3  # change in the dimension
 
 @idbench.estimator(
     family="local",
+    title="Pettis",
     citations=[
         idbench.Citation(
             "Pettis, K. W. and Bailey, T. A. and Jain, A. K. and Dubes, R. C.",
             "An intrinsic dimensionality estimator from near-neighbor information",
-            "IEEE Transactions on Pattern Analysis and Machine Intelligence 1(1)",
+            "IEEE Transactions on Pattern Analysis and Machine Intelligence",
             1979,
+            kind="article",
+            volume="1",
+            pages="25-37",
         )
     ],
 )

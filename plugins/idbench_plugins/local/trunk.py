@@ -16,12 +16,16 @@ FIRST_SCAN = 12  # dimensions; doubled until the answer is among them
 
 @idbench.estimator(
     family="local",
+    title="Trunk",
     citations=[
         idbench.Citation(
             "Trunk, G. V.",
             "Statistical estimation of the intrinsic dimensionality of a noisy signal collection",
-            "IEEE Transactions on Computers 25",
+            "IEEE Transactions on Computers",
             1976,
+            kind="article",
+            volume="C-25",
+            pages="165-171",
         )
     ],
 )

@@ -9,12 +9,16 @@ from idbench_plugins.parameters import at_least
 
 @idbench.estimator(
     family="local",
+    title="Verveer–Duin",
     citations=[
         idbench.Citation(
             "Verveer, P. J. and Duin, R. P. W.",
             "An evaluation of intrinsic dimensionality estimators",
-            "IEEE Transactions on Pattern Analysis and Machine Intelligence 17(1)",
+            "IEEE Transactions on Pattern Analysis and Machine Intelligence",
             1995,
+            kind="article",
+            volume="17",
+            pages="81-86",
         )
     ],
 )

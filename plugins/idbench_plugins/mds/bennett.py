@@ -8,12 +8,16 @@ from idbench_plugins.mds.flattening import flattened_dimension
 
 @idbench.estimator(
     family="mds",
+    title="Bennett",
     citations=[
         idbench.Citation(
             "Bennett, R. S.",
             "The intrinsic dimensionality of signal collections",
-            "IEEE Transactions on Information Theory 15",
+            "IEEE Transactions on Information Theory",
             1969,
+            kind="article",
+            volume="15",
+            pages="517-525",
         ),
     ],
 )

@@ -18,12 +18,16 @@ LAST_REACH = 1.5  # times the median distance to a unit's fifth neighbor
 
 @idbench.estimator(
     family="mds",
+    title="CCA",
     citations=[
         idbench.Citation(
             "Demartines, P. and Hérault, J.",
             "Curvilinear component analysis: a self-organizing neural network for nonlinear mapping of data sets",
-            "IEEE Transactions on Neural Networks 8(1)",
+            "IEEE Transactions on Neural Networks",
             1997,
+            kind="article",
+            volume="8",
+            pages="148-154",
         ),
     ],
 )

@@ -14,12 +14,15 @@ ROUNDS = 1500
 
 @idbench.estimator(
     family="mds",
+    title="Chang–Lee",
     citations=[
         idbench.Citation(
             "Chang, C. L. and Lee, R. C. T.",
             "A heuristic relaxation method for nonlinear mapping in cluster analysis",
-            "IEEE Transactions on Systems, Man, and Cybernetics 3",
+            "IEEE Transactions on Systems, Man, and Cybernetics",
             1973,
+            kind="article",
+            volume="SMC-3",
         ),
     ],
 )

@@ -8,12 +8,15 @@ from idbench_plugins.mds.flattening import flattened_dimension
 
 @idbench.estimator(
     family="mds",
+    title="Chen–Andrews",
     citations=[
         idbench.Citation(
             "Chen, C. K. and Andrews, H. C.",
             "Nonlinear intrinsic dimensionality computations",
-            "IEEE Transactions on Computers 23",
+            "IEEE Transactions on Computers",
             1974,
+            kind="article",
+            volume="C-23",
         ),
     ],
 )

@@ -16,12 +16,17 @@ PATIENCE = 3  # dimensions without a gain, after which the scan stops
 
 @idbench.estimator(
     family="mds",
+    title="Isomap",
     citations=[
         idbench.Citation(
             "Tenenbaum, J. B. and de Silva, V. and Langford, J. C.",
             "A global geometric framework for nonlinear dimensionality reduction",
-            "Science 290",
+            "Science",
             2000,
+            kind="article",
+            volume="290",
+            pages="2319-2323",
+            doi="10.1126/science.290.5500.2319",
         ),
     ],
 )

@@ -11,12 +11,17 @@ from idbench_plugins.parameters import checked_sample
 
 @idbench.estimator(
     family="mds",
+    title="Kruskal condensation",
     citations=[
         idbench.Citation(
             "Kruskal, J. B.",
             "Linear transformation of multivariate data to reveal clustering",
-            "Multidimensional Scaling I, Seminar Press",
+            "Multidimensional Scaling",
             1972,
+            kind="incollection",
+            volume="1",
+            pages="101-115",
+            publisher="Seminar Press",
         ),
     ],
 )

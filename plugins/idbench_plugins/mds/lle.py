@@ -20,12 +20,17 @@ SHIFT = 1e-12  # makes the singular matrix of the embedding cost invertible
 
 @idbench.estimator(
     family="mds",
+    title="LLE",
     citations=[
         idbench.Citation(
             "Roweis, S. T. and Saul, L. K.",
             "Nonlinear dimensionality reduction by locally linear embedding",
-            "Science 290",
+            "Science",
             2000,
+            kind="article",
+            volume="290",
+            pages="2323-2326",
+            doi="10.1126/science.290.5500.2323",
         ),
     ],
 )

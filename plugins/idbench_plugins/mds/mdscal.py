@@ -12,18 +12,26 @@ from idbench_plugins.parameters import checked_sample
 
 @idbench.estimator(
     family="mds",
+    title="MDSCAL",
     citations=[
         idbench.Citation(
             "Kruskal, J. B.",
             "Multidimensional scaling by optimizing goodness of fit to a nonmetric hypothesis",
-            "Psychometrika 29",
+            "Psychometrika",
             1964,
+            kind="article",
+            volume="29",
+            pages="1-27",
+            doi="10.1007/BF02289565",
         ),
         idbench.Citation(
             "Shepard, R. N.",
             "The analysis of proximities: multidimensional scaling with an unknown distance function",
-            "Psychometrika 27",
+            "Psychometrika",
             1962,
+            kind="article",
+            volume="27",
+            pages="125-140",
         ),
     ],
 )

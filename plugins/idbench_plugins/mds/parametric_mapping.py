@@ -11,12 +11,16 @@ from idbench_plugins.parameters import checked_sample
 
 @idbench.estimator(
     family="mds",
+    title="Parametric mapping",
     citations=[
         idbench.Citation(
             "Kruskal, J. B. and Carroll, J. D.",
             "Geometrical models and badness-of-fit functions",
-            "Multivariate Analysis II, Academic Press",
+            "Multivariate Analysis II",
             1969,
+            kind="incollection",
+            pages="639-671",
+            publisher="Academic Press",
         ),
     ],
 )

@@ -11,12 +11,17 @@ from idbench_plugins.parameters import checked_sample
 
 @idbench.estimator(
     family="mds",
+    title="Sammon",
     citations=[
         idbench.Citation(
             "Sammon, J. W.",
             "A nonlinear mapping for data structure analysis",
-            "IEEE Transactions on Computers 18",
+            "IEEE Transactions on Computers",
             1969,
+            kind="article",
+            volume="C-18",
+            pages="401-409",
+            doi="10.1109/T-C.1969.222678",
         ),
     ],
 )

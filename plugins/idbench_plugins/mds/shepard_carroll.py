@@ -11,12 +11,16 @@ from idbench_plugins.parameters import checked_sample
 
 @idbench.estimator(
     family="mds",
+    title="Shepard–Carroll",
     citations=[
         idbench.Citation(
             "Shepard, R. N. and Carroll, J. D.",
             "Parametric representation of nonlinear data structures",
-            "Multivariate Analysis, Academic Press",
+            "Multivariate Analysis",
             1966,
+            kind="incollection",
+            pages="561-592",
+            publisher="Academic Press",
         ),
     ],
 )

@@ -10,12 +10,17 @@ from idbench_plugins.parameters import between, checked_sample
 
 @idbench.estimator(
     family="projection",
+    title="Kernel PCA",
     citations=[
         idbench.Citation(
             "Schölkopf, B. and Smola, A. and Müller, K.-R.",
             "Nonlinear component analysis as a kernel eigenvalue problem",
-            "Neural Computation 10",
+            "Neural Computation",
             1998,
+            kind="article",
+            volume="10",
+            pages="1299-1319",
+            doi="10.1162/089976698300017467",
         )
     ],
 )

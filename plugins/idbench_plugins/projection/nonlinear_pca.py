@@ -15,12 +15,16 @@ LEFT_OUT = 0.1  # of the threshold: the variance of the last axes, which is coun
 
 @idbench.estimator(
     family="projection",
+    title="Nonlinear PCA",
     citations=[
         idbench.Citation(
             "Karhunen, J. and Joutsensalo, J.",
             "Representation and separation of signals using nonlinear PCA type learning",
-            "Neural Networks 7(1)",
+            "Neural Networks",
             1994,
+            kind="article",
+            volume="7",
+            pages="113-127",
         )
     ],
 )

@@ -11,7 +11,7 @@ GAO = idbench.Citation(
 )
 
 
-@idbench.estimator(family="projection", citations=[GAO])
+@idbench.estimator(family="projection", title="Participation ratio", citations=[GAO])
 def participation_ratio(cloud: idbench.PointCloud) -> idbench.Estimate:
     """The effective number of principal components, (Σλ)² / Σλ².
 

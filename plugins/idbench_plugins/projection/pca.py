@@ -13,7 +13,10 @@ from idbench_plugins.parameters import between
 
 @idbench.estimator(
     family="projection",
-    citations=[idbench.Citation("Jolliffe, I. T.", "Principal Component Analysis", "Springer-Verlag", 1986)],
+    title="PCA",
+    citations=[
+        idbench.Citation("Jolliffe, I. T.", "Principal Component Analysis", "Springer-Verlag", 1986, kind="book")
+    ],
 )
 def pca(
     cloud: idbench.PointCloud, rule: Literal["largest", "variance", "gap"] = "largest", threshold: float | None = None

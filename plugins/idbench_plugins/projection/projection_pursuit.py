@@ -16,12 +16,17 @@ CUTOFF = 0.1  # of the largest standard deviation, for the local density
 
 @idbench.estimator(
     family="projection",
+    title="Projection pursuit",
     citations=[
         idbench.Citation(
             "Friedman, J. H. and Tukey, J. W.",
             "A projection pursuit algorithm for exploratory data analysis",
-            "IEEE Transactions on Computers 23",
+            "IEEE Transactions on Computers",
             1974,
+            kind="article",
+            volume="C-23",
+            pages="881-890",
+            doi="10.1109/T-C.1974.224051",
         )
     ],
 )

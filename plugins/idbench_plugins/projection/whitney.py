@@ -13,12 +13,16 @@ from idbench_plugins.quantization import coordinates
 
 @idbench.estimator(
     family="projection",
+    title="Whitney",
     citations=[
         idbench.Citation(
             "Broomhead, D. S. and Kirby, M.",
             "A new approach to dimensionality reduction: theory and algorithms",
-            "SIAM Journal on Applied Mathematics 60(6)",
+            "SIAM Journal on Applied Mathematics",
             2000,
+            kind="article",
+            volume="60",
+            pages="2114-2142",
         )
     ],
 )
