@@ -54,7 +54,7 @@ def test_the_references_compile(typeset, program, full_report, tmp_path):
     typeset(body)
     subprocess.run([program("bibtex"), "paper"], cwd=tmp_path, check=True, capture_output=True)
     typeset(body)
-    assert (tmp_path / "paper.bbl").read_text().count(r"\bibitem") == 7
+    assert (tmp_path / "paper.bbl").read_text().count(r"\bibitem") == 9
 
 
 def test_a_split_table_loses_no_column_and_repeats_the_names():
