@@ -13,7 +13,7 @@ class EstimationError(RuntimeError):
 
 
 class UnsupportedError(EstimationError):
-    """The method needs coordinates, and was given only distances."""
+    """The method needs what this cloud lacks, such as Euclidean coordinates or more neighbors."""
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> InputError:

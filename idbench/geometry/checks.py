@@ -95,9 +95,20 @@ def _shared(values: Floats | Integers) -> Booleans:
     return np.isin(values, np.unique(repeated)) if len(repeated) else np.zeros(len(values), bool)
 
 
-def first_coincident_rows(distances: Floats) -> Integers:
-    """For each row of a matrix of distances, the first row that a chain of zero distances leads to."""
-    first: Integers = (distances == 0).argmax(axis=1)
-    while not np.array_equal(first[first], first):
-        first = first[first]
-    return first
+def as_neighbors(distances: Any, indices: Any) -> tuple[Floats, Integers]:
+    """Copies of a table of neighbors. A gap, which libraries mark by the index −1 or N, gets an infinite distance."""
+    others = as_matrix(indices)
+    if np.shape(distances) != np.shape(indices):
+        raise InputError(f"The distances have the shape {np.shape(distances)}, and the indices {np.shape(indices)}.")
+    n, lengths = len(others), np.reshape(distances, others.shape)
+    gaps = (others == -1) | ((others == n) & (lengths == np.inf))
+    lengths, others = as_matrix(np.where(gaps, 0, lengths)), np.where(gaps, 0, others)
+    if (others % 1).any() or others.min() < 0 or others.max() >= n:
+        raise InputError(
+            f"The indices of neighbors are whole numbers from 0 to {n - 1:,}, and these run from {others.min():g} to"
+            f" {others.max():g}. Give the distances first, and subtract 1 from indices that count from 1."
+        )
+    if lengths.min() < 0:
+        raise InputError(f"Distances cannot be negative, but one in row {lengths.min(axis=1).argmin()} is.")
+    lengths[gaps] = np.inf
+    return lengths, others.astype(np.intp)

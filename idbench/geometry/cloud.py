@@ -10,12 +10,16 @@ from numpy.typing import ArrayLike
 
 from idbench.arrays import Floats, Integers
 from idbench.errors import EstimationError, InputError, UnsupportedError
-from idbench.geometry import checks, meter
-from idbench.geometry.search import Search
+from idbench.geometry import checks, sparse, ties
+from idbench.geometry.meter import Meter
+from idbench.geometry.metrics import Metric
+from idbench.geometry.search import Search, TableSearch
+from idbench.geometry.spaces import Coordinates, DistanceMatrix, NeighborTable, Space
 from idbench.geometry.spectra import Principal, principal_axes
 
 Array = TypeVar("Array", bound=np.ndarray[Any, Any])
 LARGEST_MATRIX = 30_000  # points; their distances take 7 GB
+LEADING_AXES = 256
 
 
 @dataclass(frozen=True)
@@ -31,59 +35,132 @@ class PointCloud:
 
     Input rows no more than `theiler` apart are close in time, and are never neighbors or pairs.
     `rows` gives each point's row in the input, and `inverse` each input row's point.
+    The `metric` is "euclidean", "manhattan" or "hamming". `period` is one for all columns, or one for each with None
+    for a plain one. Lengths beyond about 1e±30 are divided by the power of two `unit`, so that their products exist.
     """
 
     notes: tuple[str, ...] = ()
+    n: int
+    theiler: int
+    unit: float
+    rows: Integers
+    inverse: Integers
+    meter: Meter
+    _space: Space
 
-    def __init__(self, points: ArrayLike, theiler: int = 0) -> None:
-        self._keep_distinct(checks.as_matrix(points), theiler, has_points=True)
+    def __init__(self, points: Any, theiler: int = 0, *, metric: str = "euclidean", period: Any = None) -> None:
+        if sparse.is_sparse(points):
+            points = sparse.compacted(points) if period is None else points.toarray()
+        if sparse.is_sparse(points):
+            self._keep_distinct(sparse.SparseCoordinates(points, Metric.of(metric, None, 0)), theiler)
+        else:
+            self._keep_distinct(_coordinates(points, metric, period), theiler)
 
     @classmethod
     def from_distances(cls, matrix: ArrayLike, theiler: int = 0) -> "PointCloud":
         """A cloud known only by its square matrix of distances."""
-        cloud = cls.__new__(cls)
-        cloud._keep_distinct(checks.as_distances(matrix), theiler, has_points=False)
-        return cloud
+        return cls.__new__(cls)._keep_distinct(DistanceMatrix(checks.as_distances(matrix)), theiler)
 
-    def _keep_distinct(self, matrix: Floats, theiler: int, has_points: bool, times: Integers | None = None) -> None:
-        if not isinstance(theiler, numbers.Integral) or theiler < 0:
-            raise InputError(f"The Theiler window is a number of rows, 0 or more, not {theiler!r}.")
-        first = checks.first_equal_rows(matrix) if has_points else checks.first_coincident_rows(matrix)
-        rows = np.flatnonzero(first == np.arange(len(matrix)))
+    @classmethod
+    def from_neighbors(cls, distances: ArrayLike, indices: ArrayLike, theiler: int = 0) -> "PointCloud":
+        """A cloud known only by each point's nearest neighbors, with or without the point itself among them."""
+        return cls.__new__(cls)._keep_distinct(NeighborTable.of(distances, indices), theiler)
+
+    def _keep_distinct(self, space: Space, theiler: int, times: Integers | None = None) -> "PointCloud":
+        first = space.first_equal()
+        rows = np.flatnonzero(first == np.arange(len(space)))
         if len(rows) < checks.FEWEST_POINTS:
             raise InputError(f"At least {checks.FEWEST_POINTS} distinct points are needed, and there are {len(rows)}.")
-        repeats = len(matrix) - len(rows)
-        if repeats:
-            matrix = matrix[rows] if has_points else matrix[np.ix_(rows, rows)]
-        self._start(
-            matrix, rows if times is None else times[rows], np.searchsorted(rows, first), int(theiler), has_points
-        )
+        repeats = len(space) - len(rows)
+        space, unit = space.in_safe_unit()
+        space = space.take(rows) if repeats else space
+        self._start(space, rows if times is None else times[rows], np.searchsorted(rows, first), theiler, unit)
         if repeats:
             self.notes = (f"{repeats:,} repeated {'row was' if repeats == 1 else 'rows were'} left out.",)
+        return self
 
-    def _start(self, matrix: Floats, rows: Integers, inverse: Integers, theiler: int, has_points: bool) -> None:
-        self._matrix, self.rows, self.inverse = _frozen(matrix), _frozen(rows), _frozen(inverse)
-        self.n, self.theiler, self.has_points = len(rows), theiler, has_points
-        self.meter = meter.Meter()
-        self._search = Search(matrix, rows, theiler, has_points, self.meter)
+    def _start(self, space: Space, rows: Integers, inverse: Integers, theiler: int, unit: float) -> "PointCloud":
+        if not isinstance(theiler, numbers.Integral) or theiler < 0:
+            raise InputError(f"The Theiler window is a number of rows, 0 or more, not {theiler!r}.")
+        self._space, self.rows, self.inverse = space, _frozen(rows), _frozen(inverse)
+        self.n, self.theiler, self.unit = len(rows), int(theiler), unit
+        self.meter = Meter()
+        search: Any = TableSearch if isinstance(space, NeighborTable) else Search
+        self._search: Search = search(space, rows, self.theiler, self.meter)
+        return self
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        """Without what is cached."""
+        return self._space, self.rows, self.inverse, self.theiler, self.unit, self.notes
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._start(*state[:-1]).notes = state[-1]
 
     def __len__(self) -> int:
         return self.n
 
     def __repr__(self) -> str:
-        return f"<PointCloud of {self.n} points {f'in {self.ambient} columns' if self.has_points else 'by distances'}>"
+        known = f"in {self.ambient} columns" if self.has_coordinates else "by distances"
+        return f"<PointCloud of {self.n} points {known}>"
+
+    @property
+    def has_points(self) -> bool:
+        """Whether there are `points`: dense coordinates in flat space, with Euclidean distances."""
+        return isinstance(self._space, Coordinates) and self._space.metric.is_flat
+
+    @property
+    def has_coordinates(self) -> bool:
+        """Whether there are `coordinates`, be they periodic, sparse or of another metric."""
+        return isinstance(self._space, Coordinates | sparse.SparseCoordinates)
+
+    @property
+    def has_distances(self) -> bool:
+        """Whether every distance is known. Of a table of neighbors it is not."""
+        return not isinstance(self._space, NeighborTable)
+
+    @property
+    def is_sparse(self) -> bool:
+        """Whether the `coordinates` are a CSR array, as they stay if a dense copy would be large."""
+        return isinstance(self._space, sparse.SparseCoordinates)
+
+    @property
+    def metric(self) -> str:
+        """The metric's name, or "given" where there are no coordinates."""
+        return self._located.metric.name if self.has_coordinates else "given"
+
+    @property
+    def periods(self) -> Floats | None:
+        """The period of each column, infinite for a plain one; or None, if all are plain."""
+        return self._located.metric.periods if self.has_coordinates else None
 
     @property
     def points(self) -> Floats:
         """The distinct points in their input order, as read-only float64."""
         if not self.has_points:
-            raise UnsupportedError("This method needs coordinates, and only distances were given.")
-        return self._matrix
+            raise UnsupportedError(self._space.lack)
+        return np.asarray(self._located.matrix)
+
+    @property
+    def coordinates(self) -> Any:
+        """As `points`, in any geometry. Angles are in [0, period), and Hamming's categories are numbered from 0."""
+        return self._located.matrix
 
     @property
     def ambient(self) -> int:
         """The ambient dimension: the number of coordinates."""
-        return int(self.points.shape[1])
+        return int(self.coordinates.shape[1])
+
+    @property
+    def _located(self) -> Coordinates | sparse.SparseCoordinates:
+        if not isinstance(self._space, Coordinates | sparse.SparseCoordinates):
+            raise UnsupportedError(self._space.lack)
+        return self._space
+
+    @property
+    def tie(self) -> float:
+        """The relative difference below which neighbors' distances are equal but for rounding."""
+        probes, k = np.arange(0, self.n, -(-self.n // ties.PROBES)), min(ties.NEIGHBORS, self.most_neighbors)
+        return ties.tolerance(self.neighbors(k, probes).distances) if k > 2 else ties.TIE
 
     @property
     def pairs(self) -> int:
@@ -93,7 +170,7 @@ class PointCloud:
     @property
     def most_neighbors(self) -> int:
         """The largest k that `neighbors` can give: how many points lie outside every point's Theiler window."""
-        return int(self._search.partners.min())
+        return self._search.most_neighbors
 
     def require(self, fewest: int) -> None:
         """Refuse a cloud with fewer points than the method needs."""
@@ -104,12 +181,42 @@ class PointCloud:
         """The k nearest other points of every point, or of those numbered in `queries`. Ties break by row."""
         if not isinstance(k, numbers.Integral) or k < 1:
             raise InputError(f"The number of neighbors must be a whole number, 1 or more, not {k!r}.")
+        if k > self.most_neighbors and not self.has_distances:
+            raise UnsupportedError(f"This method needs {k:,} neighbors, and the table has {self.most_neighbors:,}.")
         self.require(k + self.n - self.most_neighbors)
         chosen = self._queries(queries)
         held = self.meter.widest(
             ("neighbors", _identity(chosen)), k, lambda: Neighbors(*map(_frozen, self._search.neighbors(k, chosen)))
         )
         return Neighbors(held.distances[:, :k], held.indices[:, :k])
+
+    def nearest(self, points: ArrayLike, k: int) -> Neighbors:
+        """The k points of the cloud that are nearest to each of some others, which are given in the input's units."""
+        if not isinstance(own := self._space, Coordinates) or self.metric == "hamming":
+            raise UnsupportedError("New points can be placed only among dense coordinates that are no categories.")
+        self.require(k)
+        new = checks.as_matrix(points) / self.unit
+        if new.shape[1] != self.ambient:
+            raise InputError(f"The new points have {new.shape[1]:,} columns, and the cloud has {self.ambient:,}.")
+        both = Coordinates(np.vstack([own.matrix, own.metric.canonical(new)]), own.metric)
+        times = 2 * np.minimum(np.arange(len(both)), self.n)  # all at one time, so that the window hides their like
+        return Neighbors(*Search(both, times, 1, Meter()).neighbors(k, np.arange(self.n, len(both))))
+
+    def distances(self, first: ArrayLike, second: ArrayLike) -> Floats:
+        """The distances between the points with these numbers, whose arrays broadcast. There is no Theiler window."""
+        one, other = np.asarray(first), np.asarray(second)
+        if one.shape[1:] == (1,) and other.ndim == 1:
+            return self._space.across(one[:, 0], other)
+        one, other = np.broadcast_arrays(one, other)
+        return self._space.between(one.ravel(), other.ravel()).reshape(one.shape)
+
+    def vectors(self, origins: ArrayLike, ends: ArrayLike) -> Floats:
+        """A new array of the vectors from each origin to its row of `ends`, which go the short way round a period."""
+        if not isinstance(space := self._space, Coordinates) or self.metric != "euclidean":
+            raise UnsupportedError(space.lack)
+        vectors = space.matrix.take(np.asarray(ends), axis=0)
+        vectors -= space.matrix[np.asarray(origins), None]
+        return space.metric.shortest(vectors)
 
     def pair_counts(self, radii: ArrayLike) -> Integers:
         """For each radius, the number of pairs i < j at that distance or less."""
@@ -139,9 +246,9 @@ class PointCloud:
 
     def distance_matrix(self) -> Floats:
         """A new square matrix of all distances, whatever the Theiler window. Take a `subsample` of a large cloud."""
-        if self.n > LARGEST_MATRIX:
+        if self.n > LARGEST_MATRIX and self.has_distances:
             raise EstimationError(f"A matrix of distances is limited to {LARGEST_MATRIX:,} points, not {self.n:,}.")
-        return self._search.distance_matrix()
+        return self._space.distance_matrix()
 
     def principal(self) -> Principal:
         """The principal axes that carry any variance."""
@@ -157,18 +264,55 @@ class PointCloud:
         chosen = np.unique(np.arange(self.n)[np.asarray(indices)])
         if len(chosen) < checks.FEWEST_POINTS:
             raise EstimationError(f"A subset needs at least {checks.FEWEST_POINTS} distinct points.")
-        matrix = self._matrix[chosen] if self.has_points else self._matrix[np.ix_(chosen, chosen)]
-        cloud = PointCloud.__new__(PointCloud)
-        cloud._start(matrix, self.rows[chosen], np.arange(len(chosen)), self.theiler, self.has_points)
-        return cloud
+        space = self._space.take(chosen)
+        if isinstance(space, sparse.SparseCoordinates) and space.metric.is_flat:
+            matrix = sparse.compacted(space.matrix)
+            space = space if sparse.is_sparse(matrix) else Coordinates(matrix, space.metric)
+        return _blank()._start(space, self.rows[chosen], np.arange(len(chosen)), self.theiler, self.unit)
 
     def with_points(self, points: ArrayLike) -> "PointCloud":
         """A cloud of new coordinates for these points, with their rows and Theiler window. Equal ones are merged."""
         matrix = checks.as_matrix(points)
         if len(matrix) != self.n:
             raise InputError(f"New coordinates need a row for each of the {self.n:,} points, not {len(matrix):,}.")
-        cloud = PointCloud.__new__(PointCloud)
-        cloud._keep_distinct(matrix, self.theiler, has_points=True, times=self.rows)
+        return _blank()._keep_distinct(Coordinates(matrix, Metric()), self.theiler, self.rows)
+
+    def with_metric(self, metric: str) -> "PointCloud":
+        """The same points, with their periods, rows and Theiler window, in another metric."""
+        if metric == self.metric:
+            return self
+        space: Space = (
+            sparse.SparseCoordinates(self.coordinates, Metric.of(metric, None, 0))
+            if self.is_sparse
+            else _coordinates(self.coordinates, metric, self.periods)
+        )
+        return _blank()._start(space, self.rows, np.arange(self.n), self.theiler, self.unit)
+
+    def with_window(self, theiler: int) -> "PointCloud":
+        """The same cloud with another Theiler window."""
+        cloud = _blank()._start(self._space, self.rows, self.inverse, theiler, self.unit)
+        cloud.notes = self.notes
+        return cloud
+
+    def euclidean(self, most: int = LEADING_AXES) -> "PointCloud":
+        """A cloud that `has_points` and the same dimension, as from `with_points`; or this one, if it has them.
+
+        A circle becomes a cosine and a sine, and a category an indicator. Of sparse coordinates that are too many to be
+        made dense, it has the `most` leading principal ones, and its `notes` say so.
+        """
+        if self.has_points:
+            return self
+        matrix = self.coordinates
+        if self.metric == "hamming" and (self.is_sparse or matrix.max() > 1):
+            matrix = sparse.compacted(sparse.indicators(matrix if self.is_sparse else matrix + 1))
+        if not sparse.is_sparse(matrix):
+            return self.with_points(matrix if self.periods is None else self._located.metric.flattened(matrix))
+        leading, share = self.meter.cached(("leading", most), lambda: sparse.leading_coordinates(matrix, most))
+        cloud = self.with_points(leading)
+        cloud.notes = (
+            f"The sparse matrix was reduced to its {leading.shape[1]:,} leading principal components, which hold"
+            f" {100 * share:.0f} % of its variance.",
+        )
         return cloud
 
     def subsample(self, most: int, rng: np.random.Generator) -> "PointCloud":
@@ -197,6 +341,16 @@ class PointCloud:
             raise InputError("Give at least one radius, and none that is negative or NaN.")
         counts = self.meter.cached((kind, ascending.tobytes(), _identity(queries)), lambda: count(ascending))
         return counts[..., place]
+
+
+def _blank() -> PointCloud:
+    return PointCloud.__new__(PointCloud)
+
+
+def _coordinates(points: ArrayLike, name: str, period: Any) -> Coordinates:
+    matrix = checks.as_matrix(points)
+    metric = Metric.of(name, period, matrix.shape[1])
+    return Coordinates(metric.canonical(matrix), metric)
 
 
 def _identity(queries: Integers | None) -> bytes | None:

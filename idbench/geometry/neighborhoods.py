@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from idbench.arrays import Floats, Integers
+from idbench.errors import UnsupportedError
 from idbench.geometry.cloud import PointCloud
 from idbench.geometry.threads import parallel_map
 
@@ -29,12 +30,12 @@ def map_vectors(
     work: Work, cloud: PointCloud, k: int, queries: Integers | None = None, centered: bool = False
 ) -> NDArray[Any]:
     """`work` on arrays (points, k, columns) of vectors to the neighbors, nearest first. It may overwrite them."""
-    points, indices = cloud.points, cloud.neighbors(k, queries).indices
-    origins = points if queries is None else points[queries]
+    cloud.vectors([0], [[0]])  # a cloud that has none says so before the search
+    indices, origins = cloud.neighbors(k, queries).indices, np.arange(cloud.n)
+    origins = origins if queries is None else origins[queries]
 
     def chunk(rows: slice) -> NDArray[Any]:
-        vectors = points.take(indices[rows], axis=0)
-        vectors -= origins[rows, None]
+        vectors = cloud.vectors(origins[rows], indices[rows])
         if centered:
             vectors -= (np.full(k, 1 / k) @ vectors)[:, None]
         return work(vectors)
@@ -46,13 +47,16 @@ def map_grams(
     work: Work, cloud: PointCloud, k: int, queries: Integers | None = None, centered: bool = False
 ) -> NDArray[Any]:
     """`work` on arrays (points, k, k) of those vectors' inner products. Distances alone suffice for them."""
-    if cloud.has_points:
+    if _has_vectors(cloud):
         return map_vectors(lambda vectors: work(_gram(vectors)), cloud, k, queries, centered)
-    neighbors, distances = cloud.neighbors(k, queries), cloud.distance_matrix()
+    if cloud.is_sparse:  # k² sparse differences for each point would take hours
+        raise UnsupportedError("This method needs dense coordinates, and the sparse matrix is too large for that.")
+    neighbors = cloud.neighbors(k, queries)
 
     def chunk(rows: slice) -> NDArray[Any]:
         indices, squares = neighbors.indices[rows], neighbors.distances[rows] ** 2
-        gram = (squares[:, :, None] + squares[:, None] - distances[indices[:, :, None], indices[:, None]] ** 2) / 2
+        among = cloud.distances(indices[:, :, None], indices[:, None])
+        gram = (squares[:, :, None] + squares[:, None] - among**2) / 2
         if centered:
             gram -= gram.mean(axis=1, keepdims=True)
             gram -= gram.mean(axis=2, keepdims=True)
@@ -63,7 +67,7 @@ def map_grams(
 
 def spectra(cloud: PointCloud, k: int, queries: Integers | None = None, centered: bool = True) -> Floats:
     """For each point, the min(k, columns) squared singular values of those vectors, the largest first."""
-    if cloud.has_points and cloud.ambient < k:
+    if _has_vectors(cloud) and cloud.ambient < k:
         ascending = map_vectors(lambda vectors: np.linalg.eigvalsh(_gram(vectors.mT)), cloud, k, queries, centered)
     else:
         ascending = map_grams(np.linalg.eigvalsh, cloud, k, queries, centered)
@@ -82,6 +86,10 @@ def cosines(gram: Floats) -> Floats:
     gram *= inverse[:, :, None]
     gram *= inverse[:, None]
     return gram
+
+
+def _has_vectors(cloud: PointCloud) -> bool:
+    return cloud.metric == "euclidean" and not cloud.is_sparse
 
 
 def _gram(vectors: Floats) -> Floats:

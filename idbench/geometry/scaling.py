@@ -9,13 +9,13 @@ from numpy.typing import ArrayLike
 from idbench.arrays import Floats
 from idbench.errors import EstimationError
 from idbench.geometry.cloud import PointCloud
+from idbench.geometry.ties import TIE as TIE
 
 RADII = 32
 SHORTEST_REGION = 12  # of RADII; any curve looks straight over fewer
 LARGEST_BEND = 0.03
 FEWEST_PAIRS = 100  # at the smallest radius, for a counting error of 10 %
 LARGEST_SHARE = 0.1  # of the pairs, at the largest radius; beyond it the edge of the set flattens the curve
-TIE = 1e-7  # lengths this close, relatively, are equal but for rounding
 
 
 @dataclass(frozen=True)

@@ -10,15 +10,14 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import scipy
 
 from idbench.arrays import Floats, Integers
 from idbench.geometry._search.plain import PlainSearch
 from idbench.geometry.meter import Meter
+from idbench.geometry.spaces import Coordinates, NeighborTable, Space
 
 COMPILED = "idbench.geometry._search.tree"
 SAMPLED_PAIRS = 20_000  # puts the share below a 10 % quantile within 2 % of itself
-SAFE_EXPONENT = 200  # beyond 2 to this power, or its inverse, squares come near the ends of float64
 OVERHEAD_COLUMNS = 8  # the plain search spends on a pair what this many more columns would cost
 WORTH_LOADING = 4e8  # pairs times columns that the plain search does while the compiled one would load
 TINY = 5e5  # likewise; up to about 200 points, either search takes under a millisecond
@@ -45,14 +44,14 @@ def _falling_back() -> Iterator[None]:
 
 
 class Search:
-    """The questions of a PointCloud, on its points or its matrix of distances. `times` are the input rows."""
+    """The questions of a PointCloud, on its space. `times` are the input rows."""
 
     by_size = False  # a benchmark sets it, since a time must not depend on what the process did before
     _plain_work = 0.0  # of this whole process
     fallback = ""  # why this process has given up the compiled search
 
-    def __init__(self, matrix: Floats, times: Integers, theiler: int, has_points: bool, meter: Meter) -> None:
-        self._given, self._times, self._has_points, self._meter = matrix, times, has_points, meter
+    def __init__(self, space: Space, times: Integers, theiler: int, meter: Meter) -> None:
+        self._space, self._times, self._meter = space, times, meter
         self._theiler = min(theiler, int(times[-1]))
 
     @cached_property
@@ -63,15 +62,19 @@ class Search:
             return np.full(n, n - 1)
         return self._later + np.searchsorted(times, times - self._theiler)
 
+    @property
+    def most_neighbors(self) -> int:
+        return int(self.partners.min())
+
     def neighbors(self, k: int, queries: Integers | None) -> tuple[Floats, Integers]:
         distances, indices = self._ask("neighbors", queries, k, queries)
-        return distances if self._unit == 1 else distances * self._unit, indices
+        return distances, indices
 
     def pair_counts(self, radii: Floats) -> Integers:
-        return np.asarray(self._ask("pair_counts", None, radii / self._unit))
+        return np.asarray(self._ask("pair_counts", None, radii))
 
     def point_counts(self, radii: Floats, queries: Integers | None) -> Integers:
-        return np.asarray(self._ask("point_counts", queries, radii / self._unit, queries))
+        return np.asarray(self._ask("point_counts", queries, radii, queries))
 
     def smallest_distances(self, count: int) -> Floats:
         """Gathers all pairs below a radius that the sampled pairs suggest, and a wider one if that falls short."""
@@ -84,30 +87,10 @@ class Search:
             if within >= count:
                 break
             rank *= 3
-        return np.asarray(np.r_[np.sort(below)[:count], np.full(max(0, count - len(below)), radius)] * self._unit)
+        return np.asarray(np.r_[np.sort(below)[:count], np.full(max(0, count - len(below)), radius)])
 
     def sampled_distances(self) -> Floats:
-        return self._sampled * self._unit
-
-    def distance_matrix(self) -> Floats:
-        if not self._has_points:
-            return self._given.copy()
-        matrix: Floats = scipy.spatial.distance.squareform(scipy.spatial.distance.pdist(self._matrix) * self._unit)
-        return matrix
-
-    @cached_property
-    def _unit(self) -> float:
-        """A power of two, so that dividing by it is exact, which keeps squares from overflowing or vanishing."""
-        if not self._has_points:
-            return 1.0
-        exponent = math.frexp(max(self._given.max(), -self._given.min()))[1]
-        return math.ldexp(1, exponent - 1) if abs(exponent) > SAFE_EXPONENT else 1.0
-
-    @cached_property
-    def _matrix(self) -> Floats:
-        matrix = self._given if self._unit == 1 else self._given / self._unit
-        matrix.flags.writeable = False
-        return matrix
+        return self._sampled
 
     @cached_property
     def _later(self) -> Integers:
@@ -126,23 +109,18 @@ class Search:
         chosen = edges[:-1] + (np.random.default_rng(0).random(size) * np.diff(edges)).astype(np.int64)
         first = np.searchsorted(ends, chosen, "right")
         second = len(ends) - (ends[first] - chosen)
-        if not self._has_points:
-            return np.sort(self._matrix[first, second])
-        squares, step = np.empty(size), max(1, (1 << 15) // self._matrix.shape[1])
-        for top in range(0, size, step):
-            offsets = self._matrix.take(first[top : top + step], axis=0)
-            offsets -= self._matrix.take(second[top : top + step], axis=0)
-            np.einsum("ij,ij->i", offsets, offsets, out=squares[top : top + step])
-        return np.sqrt(np.sort(squares))
+        return np.sort(self._space.between(first, second))
 
     def _build_tree(self) -> None:
         """The meter gets only its cost: the tree holds the meter, and a circle would keep both in memory."""
         tree = importlib.import_module(COMPILED).Tree
-        self._tree = tree(self._matrix, np.array(self._times), self._theiler, self._meter)
+        self._tree = tree(self._space, np.array(self._times), self._theiler, self._meter)
 
     def _suits_compiled(self, queries: Integers | None) -> bool:
         """Outside a benchmark, the plain search answers until it has cost as much as loading the compiled one would."""
-        n, columns = self._matrix.shape
+        if not isinstance(self._space, Coordinates) or Search.fallback:
+            return False
+        n, columns = self._space.matrix.shape
         work = n * (n if queries is None else len(queries)) * (columns + OVERHEAD_COLUMNS)
         if Search.by_size:
             return bool(work > TINY)
@@ -150,8 +128,43 @@ class Search:
         return Search._plain_work > WORTH_LOADING or COMPILED in sys.modules
 
     def _ask(self, question: str, queries: Integers | None, *arguments: object) -> Any:
-        if self._has_points and not Search.fallback and self._suits_compiled(queries):
+        if self._suits_compiled(queries):
             with _falling_back():
                 self._meter.cached("tree", self._build_tree)
                 return getattr(self._tree, question)(*arguments)
-        return getattr(PlainSearch(self._matrix, self._times, self._theiler, self._has_points), question)(*arguments)
+        return getattr(PlainSearch(self._space, self._times, self._theiler), question)(*arguments)
+
+
+class TableSearch(Search):
+    """The same questions, as far as a table of neighbors reaches."""
+
+    def __init__(self, table: NeighborTable, times: Integers, theiler: int, meter: Meter) -> None:
+        super().__init__(table, times, theiler, meter)
+        self._table = table.without(np.abs(times[table.indices] - times[:, None]) <= theiler) if theiler else table
+        known = np.isfinite(self._table.distances)
+        self._widths = known.sum(axis=1)
+        self._reach = np.where(known, self._table.distances, 0).max(axis=1)  # each row lists all that are nearer
+
+    @property
+    def most_neighbors(self) -> int:
+        return int(self._widths.min())
+
+    def neighbors(self, k: int, queries: Integers | None) -> tuple[Floats, Integers]:
+        rows = slice(None) if queries is None else queries
+        return self._table.distances[rows, :k], self._table.indices[rows, :k]
+
+    def pair_counts(self, radii: Floats) -> Integers:
+        return np.asarray(self.point_counts(radii, None).sum(axis=0) // 2)
+
+    def point_counts(self, radii: Floats, queries: Integers | None) -> Integers:
+        rows = slice(None) if queries is None else queries
+        if radii[-1] >= self._reach[rows].min():
+            raise self._table.too_little()
+        return np.column_stack([np.sum(self._table.distances[rows] <= radius, axis=1) for radius in radii])
+
+    def smallest_distances(self, count: int) -> Floats:
+        distances = self._table.distances
+        twice = np.sort(distances[distances < self._reach.min()])
+        if len(twice) < 2 * count:
+            raise self._table.too_little()
+        return twice[: 2 * count : 2]

@@ -12,7 +12,7 @@ from idbench.arrays import Floats, Integers
 from idbench.geometry._search import lanes
 from idbench.geometry._search.decorators import inlined, kernel, reordered, routine
 from idbench.geometry._search.lanes import LANES
-from idbench.geometry._search.structures import SHORTS, SINGLES, Candidates, Scratch, Screen, Tiles
+from idbench.geometry._search.structures import FLAT, SHORTS, SINGLES, SUMS, Candidates, Scratch, Screen, Tiles
 
 REFINEMENTS = 6  # of the bracket around the k-th screened value; each narrows it sixteenfold
 STRICT_FROM = 4  # leaves; a smaller subtree is screened as quickly as it is tested against each query
@@ -21,8 +21,10 @@ STRICT_FROM = 4  # leaves; a smaller subtree is screened as quickly as it is tes
 
 
 @inlined
-def _exact(points: Floats, i: int, j: int) -> float:
-    x, y = points[np.uint64(i)], points[np.uint64(j)]
+def _exact(screen: Screen, i: int, j: int) -> float:
+    x, y = screen.points[np.uint64(i)], screen.points[np.uint64(j)]
+    if screen.form != FLAT:
+        return _bounded(x, y, screen.bounds, screen.form)
     total = lanes.squares_by_eights(x, y, len(x) >> 3) if len(x) >= 8 else 0.0
     for column in range(np.uint64(len(x) & ~7), np.uint64(len(x))):
         total += (x[column] - y[column]) * (x[column] - y[column])
@@ -30,13 +32,36 @@ def _exact(points: Floats, i: int, j: int) -> float:
 
 
 @routine
-def _fill(left: Integers, right: Integers, precision: int, depth: int, block: Floats) -> None:
+def _bounded(x: Floats, y: Floats, bounds: Floats, form: int) -> float:
+    total = 0.0
+    for column in range(len(x)):
+        apart = abs(x[column] - y[column])
+        apart = min(apart, bounds[0, column] - apart, bounds[1, column])
+        total += apart if form == SUMS else apart * apart
+    return total if form == SUMS else math.sqrt(total)
+
+
+@routine
+def _fill(left: Integers, right: Integers, precision: int, depth: int, bounds: Integers, block: Floats) -> None:
     if precision == SHORTS:
-        lanes.block_of_shorts(left, right, depth, block)
+        lanes.block_of_shorts(left, right, depth, bounds, block)
     elif precision == SINGLES:
-        lanes.block_of_singles(left, right, depth, block)
+        lanes.block_of_singles(left, right, depth, bounds, block)
     else:
-        lanes.block_of_doubles(left, right, depth, block)
+        lanes.block_of_doubles(left, right, depth, bounds, block)
+
+
+@routine
+def _fill_bounded(left: Integers, right: Integers, screen: Screen, block: Floats) -> None:
+    depth, bounds = screen.depth, screen.rounded_bounds
+    if screen.form == SUMS and screen.precision == SINGLES:
+        lanes.sums_of_singles(left, right, depth, bounds, block)
+    elif screen.form == SUMS:
+        lanes.sums_of_doubles(left, right, depth, bounds, block)
+    elif screen.precision == SINGLES:
+        lanes.squares_of_singles(left, right, depth, bounds, block)
+    else:
+        lanes.squares_of_doubles(left, right, depth, bounds, block)
 
 
 @routine
@@ -56,7 +81,10 @@ def _screen(
     screen: Screen, rows: Tiles, a: int, columns: Tiles, b: int, overlap: bool, once: bool, block: Floats
 ) -> None:
     """The block of leaf a against leaf b. `overlap` says that the two may hold the same point."""
-    _fill(rows.words[a], columns.words[b], screen.precision, screen.depth, block)
+    if screen.form == FLAT:
+        _fill(rows.words[a], columns.words[b], screen.precision, screen.depth, screen.rounded_bounds, block)
+    else:
+        _fill_bounded(rows.words[a], columns.words[b], screen, block)
     top, left = a * LANES, b * LANES
     if overlap or screen.theiler or top + LANES > len(rows.times) or left + LANES > len(columns.times):
         _exclude(rows.times[top : top + LANES], columns.times[left : left + LANES], screen.theiler, once, block)
@@ -73,6 +101,19 @@ def _gap(box: Floats, other: Floats) -> float:
     return total
 
 
+@reordered
+def _bounded_gap(low: Floats, high: Floats, box: Floats, bounds: Floats, form: int) -> float:
+    """The squared distance from the box between `low` and `high`. Their far sides may be near the other way round."""
+    sums = squares = 0.0
+    for column in range(len(low)):
+        near = max(low[column] - box[1, column], box[0, column] - high[column])
+        far = max(high[column] - box[0, column], box[1, column] - low[column])
+        gap = max(min(near, bounds[0, column] - far, bounds[1, column]), 0.0)
+        sums += gap
+        squares += gap * gap
+    return sums * sums if form == SUMS else squares
+
+
 @inlined
 def _node(low: int, high: int) -> np.uint64:
     return np.uint64(2 * low if high - low == 1 else ((low + high) & ~1) - 1)
@@ -85,10 +126,15 @@ def _push(scratch: Scratch, height: int, low: int, high: int, gap: float) -> int
 
 
 @inlined
-def _descend(boxes: Floats, box: Floats, low: int, high: int, scratch: Scratch, height: int) -> int:
+def _descend(screen: Screen, boxes: Floats, box: Floats, low: int, high: int, scratch: Scratch, height: int) -> int:
     """Put a node's children on the stack, the one nearer to the box on top."""
     middle = (low + high) >> 1
-    left, right = _gap(box, boxes[_node(low, middle)]), _gap(box, boxes[_node(middle, high)])
+    one, other = boxes[_node(low, middle)], boxes[_node(middle, high)]
+    if screen.form == FLAT:
+        left, right = _gap(box, one), _gap(box, other)
+    else:
+        left = _bounded_gap(box[0], box[1], one, screen.bounds, screen.form)
+        right = _bounded_gap(box[0], box[1], other, screen.bounds, screen.form)
     if left <= right:
         return _push(scratch, _push(scratch, height, middle, high, right), low, middle, left)
     return _push(scratch, _push(scratch, height, low, middle, left), middle, high, right)
@@ -102,6 +148,15 @@ def _wanted(points: Floats, members: Integers, limits: Floats, scale: float, box
         for column in range(len(point)):
             total += max(box[0, column] - point[column], point[column] - box[1, column], 0.0) ** 2
         if total * scale * scale <= limits[query]:
+            return True
+    return False
+
+
+@routine
+def _wanted_bounded(screen: Screen, members: Integers, limits: Floats, box: Floats) -> bool:
+    for query in range(len(members)):
+        point = screen.points[np.uint64(members[query])]
+        if _bounded_gap(point, point, box, screen.bounds, screen.form) * screen.scale * screen.scale <= limits[query]:
             return True
     return False
 
@@ -137,7 +192,7 @@ def _rank_exactly(
         chosen[last] += 1
     for slot in range(size):
         position = np.uint64(ranks[slot])
-        chosen[position], distances[position] = places[slot], _exact(screen.points, point, members[places[slot]])
+        chosen[position], distances[position] = places[slot], _exact(screen, point, members[places[slot]])
     for slot in range(1, size):  # the screened order is nearly right
         distance, place, hole = distances[slot], chosen[slot], slot
         while hole and distances[hole - 1] >= distance:
@@ -273,12 +328,14 @@ def walk(
             b, end = scratch.ranges[height, 0], scratch.ranges[height, 1]
             if scratch.gaps[height] > reach:
                 continue
-            if end - b >= STRICT_FROM and not _wanted(
-                screen.points, asking, held.limits, screen.scale, tiles.boxes[_node(b, end)]
+            if end - b >= STRICT_FROM and not (
+                _wanted(screen.points, asking, held.limits, screen.scale, tiles.boxes[_node(b, end)])
+                if screen.form == FLAT
+                else _wanted_bounded(screen, asking, held.limits, tiles.boxes[_node(b, end)])
             ):
                 continue
             if end - b > 1:
-                height = _descend(tiles.boxes, queries.boxes[2 * a], b, end, scratch, height)
+                height = _descend(screen, tiles.boxes, queries.boxes[2 * a], b, end, scratch, height)
                 continue
             blocks += 1
             overlap = _gap(queries.boxes[2 * a], tiles.boxes[2 * b]) == 0 if apart else a == b
@@ -342,14 +399,15 @@ def count(
                 surely[r, lane] = inner * inner if inner > 0 and not len(kept) else -1.0
                 maybe[r, lane] = (outer * screen.stretch) ** 2
                 within[r, lane] = from_here[r, lane] = 0
-        reach, height = (radii[-1] * screen.stretch) ** 2, _push(scratch, 0, 0, len(tiles.words), 0.0)
+        farthest_gap = radii[-1] + (0.0 if screen.form == FLAT else slack / screen.scale)  # P − d is rounded as P is
+        reach, height = (farthest_gap * screen.stretch) ** 2, _push(scratch, 0, 0, len(tiles.words), 0.0)
         while height:
             height -= 1
             b, end = scratch.ranges[height, 0], scratch.ranges[height, 1]
             if scratch.gaps[height] > reach or (once and end <= a):
                 continue
             if end - b > 1:
-                height = _descend(tiles.boxes, queries.boxes[2 * a], b, end, scratch, height)
+                height = _descend(screen, tiles.boxes, queries.boxes[2 * a], b, end, scratch, height)
                 continue
             overlap = _gap(queries.boxes[2 * a], tiles.boxes[2 * b]) == 0 if apart else a == b
             _screen(screen, tiles, b, queries, a, overlap, once and overlap, block)
@@ -371,7 +429,7 @@ def count(
                         bit = lanes.lowest_bit(mask)
                         mask &= mask - 1
                         other = tiles.members[b * LANES + quarter + (bit >> 4)]
-                        distance = _exact(screen.points, queries.members[top + (bit & 15)], other)
+                        distance = _exact(screen, queries.members[top + (bit & 15)], other)
                         within[r, bit & 15] += distance <= radii[r]
                         if found < len(kept):
                             kept[found] = distance

@@ -1,4 +1,4 @@
-"""Vector primitives on 16 lanes, in portable LLVM IR, for the kernels in _kernels.py.
+"""Vector primitives on 16 lanes, in portable LLVM IR, for the kernels in kernels.py.
 
 numba's cache notices an edit to that file only: touch it after changing this one.
 """
@@ -10,6 +10,8 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
+
+from idbench.geometry._search.structures import FLAT, SQUARES, SUMS
 
 LANES = 16
 SHORT, INT, LONG = ir.IntType(16), ir.IntType(32), ir.IntType(64)
@@ -88,7 +90,21 @@ def _add_squared_difference(v: Vectors, total: Any, x: Any, y: Any) -> Any:
     return v.ir.fadd(total, v.ir.fmul(difference, difference, flags=["contract"]), flags=["contract"])
 
 
-def _block_of(element: Any, passes: Sequence[int]) -> Any:
+def _add_bounded_difference(v: Vectors, total: Any, x: Any, y: Any, period: Any, cap: Any | None) -> Any:
+    """The short way round: squared, or else no more than the cap."""
+
+    def least(one: Any, other: Any) -> Any:
+        return v.ir.select(v.ir.fcmp_ordered("<", one, other), one, other)
+
+    name = f"llvm.fabs.v{LANES}f{32 if x.type.element == FLOAT else 64}"
+    absolute = cgutils.get_or_insert_function(v.ir.module, ir.FunctionType(x.type, [x.type]), name)
+    apart = v.ir.call(absolute, [v.ir.fsub(x, y)])
+    apart = least(apart, v.ir.fsub(period, apart))
+    term = v.ir.fmul(apart, apart, flags=["contract"]) if cap is None else least(apart, cap)
+    return v.ir.fadd(total, term, flags=["contract"])
+
+
+def _block_of(element: Any, passes: Sequence[int], form: int = FLAT) -> Any:
     """The intrinsic that fills a block with the squared distances between two tiles of this element.
 
     Each pass takes as many of the rows as leave their sums in registers.
@@ -96,29 +112,39 @@ def _block_of(element: Any, passes: Sequence[int]) -> Any:
     vector, singles = ir.VectorType(element, LANES), ir.VectorType(FLOAT, LANES)
     accumulate = _add_product_of_shorts if element is INT else _add_squared_difference
 
-    def some_rows(v: Vectors, rows: range, left: Any, right: Any, depth: Any, block: Any) -> None:
+    def some_rows(v: Vectors, rows: range, left: Any, right: Any, depth: Any, bounds: Any, block: Any) -> None:
         def step(column: Any, totals: list[Any]) -> list[Any]:
             offset = v.ir.mul(column, LONG(LANES))
             y = v.load(right, element, offset)
-            return [accumulate(v, t, v.splat(left, element, offset, r), y) for r, t in zip(rows, totals, strict=True)]
+            pairs = [(total, v.splat(left, element, offset, row)) for row, total in zip(rows, totals, strict=True)]
+            if form == FLAT:
+                return [accumulate(v, total, x, y) for total, x in pairs]
+            period = v.splat(bounds, element, column)
+            cap = v.splat(bounds, element, depth, column) if form == SUMS else None
+            return [_add_bounded_difference(v, total, x, y, period, cap) for total, x in pairs]
 
         for row, total in zip(rows, v.loop(depth, [vector(None)] * len(rows), step), strict=True):
             if element is INT:  # whole numbers, so |x|² + |y|² − 2x·y is exact; the norms follow the columns
                 end = v.ir.mul(depth, LONG(LANES))
                 norms = v.ir.add(v.splat(left, INT, end, row), v.load(right, INT, end))
                 total = v.ir.sitofp(v.ir.sub(norms, v.ir.add(total, total)), singles)
+            total = v.ir.fmul(total, total) if form == SUMS else total
             v.store(v.ir.fptrunc(total, singles) if element is DOUBLE else total, block, row * LANES)
 
     def body(v: Vectors, *arguments: Any) -> None:
         for number, size in enumerate(passes):
             some_rows(v, range(sum(passes[:number]), sum(passes[:number]) + size), *arguments)
 
-    return intrinsic(lambda _, left, right, depth, block: _emit(types.void, (left, right, depth, block), body))
+    return intrinsic(lambda _, x, y, depth, bounds, block: _emit(types.void, (x, y, depth, bounds, block), body))
 
 
 block_of_shorts = _block_of(INT, [4, 4, 4, 4])
 block_of_singles = _block_of(FLOAT, [6, 5, 5])
 block_of_doubles = _block_of(DOUBLE, [2] * 8)
+squares_of_singles = _block_of(FLOAT, [4] * 4, SQUARES)
+squares_of_doubles = _block_of(DOUBLE, [2] * 8, SQUARES)
+sums_of_singles = _block_of(FLOAT, [4] * 4, SUMS)
+sums_of_doubles = _block_of(DOUBLE, [2] * 8, SUMS)
 
 
 def _mask_of(by_row: bool) -> Any:
@@ -215,7 +241,7 @@ def lowest_bit(_: Any, mask: Any) -> Any:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def squares_by_eights(_: Any, x: Any, y: Any, eights: Any) -> Any:
-    """The sum of squared differences over the first 8·eights values, in the order of `direct.squared_distances`."""
+    """The sum of squared differences over the first 8·eights values, in the order of `metrics._squared_distances`."""
 
     def body(v: Vectors, x: Any, y: Any, eights: Any) -> Any:
         def step(index: Any, totals: list[Any]) -> list[Any]:

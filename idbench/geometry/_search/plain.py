@@ -1,38 +1,18 @@
-"""The plain search, for matrices of distances and for inputs too small to wait for the compiler."""
+"""The plain search, for matrices of distances, sparse rows, and inputs too small to wait for the compiler."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from idbench.arrays import Floats, Integers
-
-BLOCK = 1 << 15  # distances at a time; the temporaries of a block stay in the cache
-
-
-def squared_distances(x: Floats, y: Floats) -> Floats:
-    """Sums of squared differences over the first axis.
-
-    The compiled search adds in this very order, eight running sums and then the rest, so both give the same bits.
-    """
-
-    def add(total: Floats, columns: range) -> Floats:
-        for column in columns:
-            np.subtract(x[column], y[column], out=difference)
-            total += np.square(difference, out=difference)
-        return total
-
-    difference, whole = np.empty(np.broadcast_shapes(x.shape[1:], y.shape[1:])), len(x) // 8 * 8
-    sums = [add(np.zeros_like(difference), range(lane, whole, 8)) for lane in range(8 if whole else 1)]
-    while len(sums) > 1:
-        sums = [sums[lane] + sums[lane + 1] for lane in range(0, len(sums), 2)]
-    return add(sums[0], range(whole, len(x)))
+from idbench.geometry.spaces import Space
 
 
 class PlainSearch:
     """Exact neighbors and counts, by looking at every pair."""
 
-    def __init__(self, matrix: Floats, times: Integers, theiler: int, has_points: bool) -> None:
-        self._matrix, self._times, self._theiler, self._has_points = matrix, times, theiler, has_points
+    def __init__(self, space: Space, times: Integers, theiler: int) -> None:
+        self._space, self._times, self._theiler = space, times, theiler
 
     def neighbors(self, k: int, queries: Integers | None) -> tuple[Floats, Integers]:
         distances, indices = [], []
@@ -58,16 +38,10 @@ class PlainSearch:
 
     def _blocks(self, queries: Integers | None, once: bool = False) -> Iterator[Floats]:
         """Rows of distances with NaN at pairs too close in time. If `once`, each row has only the later points."""
-        n = len(self._matrix)
-        queries = np.arange(n) if queries is None else queries
-        columns = np.ascontiguousarray(self._matrix.T) if self._has_points else self._matrix
-        step = max(1, BLOCK // n)
+        queries, step = np.arange(len(self._times)) if queries is None else queries, self._space.rows_at_once
         for top in range(0, len(queries), step):
             rows, left = queries[top : top + step], top if once else 0
-            if self._has_points:
-                block = np.sqrt(squared_distances(columns[:, rows, None], columns[:, None, left:]))
-            else:
-                block = self._matrix[rows, left:]
+            block = self._space.block(rows, left)
             apart = self._times[left:] - self._times[rows, None]
             block[(apart if once else np.abs(apart)) <= self._theiler] = np.nan
             yield block

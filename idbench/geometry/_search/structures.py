@@ -5,6 +5,7 @@ from typing import NamedTuple
 from idbench.arrays import Floats, Integers
 
 SHORTS, SINGLES, DOUBLES = range(3)  # the precisions of a screen, the quickest first
+FLAT, SQUARES, SUMS = range(3)  # the forms of a metric: Euclid's, and bounded differences that are squared or not
 
 
 class Tiles(NamedTuple):
@@ -33,6 +34,9 @@ class Screen(NamedTuple):
     scale: float
     stretch: float
     theiler: int
+    form: int
+    bounds: Floats  # (2, columns): the metric's periods and caps
+    rounded_bounds: Integers  # the same, scaled, to be read as the precision says
 
 
 class Candidates(NamedTuple):

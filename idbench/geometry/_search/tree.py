@@ -12,8 +12,20 @@ from idbench.arrays import Floats, Integers
 from idbench.geometry import threads
 from idbench.geometry._search import building, kernels
 from idbench.geometry._search.lanes import LANES
-from idbench.geometry._search.structures import DOUBLES, SHORTS, SINGLES, Candidates, Scratch, Screen, Tiles
+from idbench.geometry._search.structures import (
+    DOUBLES,
+    FLAT,
+    SHORTS,
+    SINGLES,
+    SQUARES,
+    SUMS,
+    Candidates,
+    Scratch,
+    Screen,
+    Tiles,
+)
 from idbench.geometry.meter import Meter
+from idbench.geometry.spaces import Coordinates
 
 SHORT_RADIUS = 23_000  # with norms up to this, a squared distance fits a 32-bit integer
 FLOAT_RADIUS = 2.0**55  # squares stay far from both ends of float32's range
@@ -32,7 +44,10 @@ _parallel_map = partial(threads.parallel_map, uses_blas=False)
 class Tree:
     """Exact neighbors and counts for one set of points."""
 
-    def __init__(self, points: Floats, times: Integers, theiler: int, meter: Meter) -> None:
+    def __init__(self, space: Coordinates, times: Integers, theiler: int, meter: Meter) -> None:
+        points, metric = space.matrix, space.metric
+        self._form = FLAT if metric.is_flat else SQUARES if metric.power == 2 else SUMS
+        self._bounds = metric.bounds(points.shape[1])
         self._points, self._times, self._theiler = points, times, theiler
         self._order = np.arange(len(points))
         self._leaves = -(-len(points) // LANES)
@@ -47,6 +62,10 @@ class Tree:
         sampled = np.sort(points[self._order[:: max(1, len(points) // 31)]], axis=0)
         self._center, self._norms = sampled[len(sampled) // 2], np.empty(len(points))
         self._in_parts(lambda rows, _: building.measure(points[rows], self._center, self._norms[rows]))
+        if self._form != FLAT:
+            # Rounding a period, and a difference as long as one, errs as a longer point would. So does a plain sum.
+            self._norms += 3 * np.linalg.norm(self._bounds[np.isfinite(self._bounds)])
+            self._norms *= math.sqrt(points.shape[1]) if self._form == SUMS else 1
         self._meter = meter
         self._precisions: dict[int, int] = {}
 
@@ -150,7 +169,7 @@ class Tree:
             }
             self._precisions[quickest] = next(
                 precision
-                for precision in range(quickest, DOUBLES + 1)
+                for precision in range(quickest if self._form == FLAT else SINGLES, DOUBLES + 1)
                 if np.sum(slacks[precision] > TOLERATED_SLACK * spacing) <= len(spacing) // 4
             )
         chosen = self._precisions[quickest]
@@ -164,7 +183,7 @@ class Tree:
             words, slack = _aligned((self._leaves, depth + 1, LANES), np.int32), np.empty(n)
             self._in_parts(lambda at, of: building.pack_shorts(points, order[at], center, scale, words[of], slack[at]))
             slack += slack.max() + 1e-6  # both ends of a pair were moved
-            rounding = 2.0**-24
+            rounding, bounds = 2.0**-24, np.zeros((2, 0), np.int32)
         else:
             kind = np.float32 if precision == SINGLES else np.float64
             depth, scale = columns, FLOAT_RADIUS / radius
@@ -174,9 +193,9 @@ class Tree:
             # Rounding moves x by u·|x|. The other end has |y| ≤ |x| + d, and the stretch covers the u·d.
             unit = float(np.finfo(kind).eps) / 2 + 2.0**-52
             slack = 2.01 * unit * scale * self._norms[order] + UNDERFLOW
-            rounding = (columns + 4) * unit
+            rounding, bounds = (columns + 4) * unit, (scale * self._bounds).astype(kind).view(np.int32)
         stretch = 1 + rounding + 2.0**-21  # the sum's own error, and that of keeping limits in float32
-        screen = Screen(points, precision, depth, scale, stretch, self._theiler)
+        screen = Screen(points, precision, depth, scale, stretch, self._theiler, self._form, self._bounds, bounds)
         return screen, Tiles(words, order, self._times[order], slack, self._boxes)
 
     def _asking(self, screen: Screen, tiles: Tiles, queries: Integers | None) -> tuple[Tiles, Integers]:

@@ -33,19 +33,34 @@ def clouds(draw):
     rng = np.random.default_rng(draw(st.integers(0, 2**32)))
     shape = SHAPES[draw(st.sampled_from(sorted(SHAPES)))]
     points = shape(rng, draw(st.integers(20, 300)), draw(st.sampled_from([1, 2, 3, 7, 8, 13, 40])))
-    return PointCloud(points, theiler=draw(st.sampled_from([0, 0, 1])))
+    metric = draw(st.sampled_from(["euclidean", "euclidean", "manhattan", "hamming"]))
+    period = None
+    if metric == "hamming" and points.shape[1] > 3:
+        points = (
+            points > np.median(points, axis=0)
+            if len(np.unique(points > np.median(points, axis=0), axis=0)) > 19
+            else points
+        )
+    elif metric != "hamming" and draw(st.booleans()):
+        period = [None if rng.random() < 0.3 else rng.uniform(0.6, 1.5) * span or None for span in np.ptp(points, 0)]
+    return PointCloud(points, theiler=draw(st.sampled_from([0, 0, 1])), metric=metric, period=period)
 
 
 def naive(cloud):
-    distances = np.sqrt(((cloud.points[:, None] - cloud.points) ** 2).sum(axis=-1))
+    apart = np.abs(cloud.coordinates[:, None] - cloud.coordinates)
+    if cloud.has_points:
+        distances = np.sqrt((apart**2).sum(axis=-1))
+    else:  # cumsum adds the columns in order
+        apart = apart if cloud.periods is None else np.minimum(apart, cloud.periods - apart)
+        terms = {"euclidean": apart**2, "manhattan": apart, "hamming": 1.0 * (apart > 0)}[cloud.metric]
+        distances = terms.cumsum(axis=-1)[..., -1]
+        distances = np.sqrt(distances) if cloud.metric == "euclidean" else distances
     return np.where(np.abs(cloud.rows[:, None] - cloud.rows) > cloud.theiler, distances, np.nan)
 
 
 def engines(cloud):
     rows = np.array(cloud.rows)
-    return Tree(cloud.points, rows, cloud.theiler, cloud.meter), PlainSearch(
-        cloud.points, rows, cloud.theiler, has_points=True
-    )
+    return Tree(cloud._space, rows, cloud.theiler, cloud.meter), PlainSearch(cloud._space, rows, cloud.theiler)
 
 
 def assert_neighbors(found, distances, k):
@@ -86,7 +101,7 @@ def test_smallest_distances_equal_the_naive_ones(cloud, share):
 @given(clouds(), st.sampled_from([SHORTS, SINGLES, DOUBLES]))
 def test_the_answer_does_not_depend_on_the_screens_precision(cloud, precision):
     tree = engines(cloud)[0]
-    tree._precisions[SHORTS] = precision
+    tree._precisions[SHORTS] = precision if cloud.has_points else max(precision, SINGLES)
     assert_neighbors(tree.neighbors(3, None), naive(cloud), 3)
     assert_neighbors(tree.neighbors(3, np.arange(5)), naive(cloud)[:5], 3)
 
@@ -104,8 +119,9 @@ def test_inputs_large_enough_for_threads_are_exact(n, columns):
 def test_distances_survive_scales_whose_squares_do_not(exponent):
     points = np.random.default_rng(0).random((50, 3))
     scaled, plain = PointCloud(np.ldexp(points, exponent)), PointCloud(points)
-    np.testing.assert_array_equal(scaled.neighbors(4).distances, np.ldexp(plain.neighbors(4).distances, exponent))
-    assert scaled.pair_counts([np.ldexp(0.3, exponent)]) == plain.pair_counts([0.3])
+    found = scaled.neighbors(4).distances * scaled.unit
+    np.testing.assert_array_equal(found, np.ldexp(plain.neighbors(4).distances, exponent))
+    assert scaled.pair_counts([np.ldexp(0.3, exponent) / scaled.unit]) == plain.pair_counts([0.3])
 
 
 def test_a_set_of_equal_distances_has_smallest_distances():
