@@ -8,6 +8,7 @@ from idbench.interface.estimators import FAMILIES
 from idbench.scoring.record import Description, Record, as_frame
 
 STEMS = ["mle", "grassberger-procaccia", "twonn", "local-pca", "camastra-vinciarelli", "ess", "persistent-homology"]
+PROPERTIES = ("curvature", "noise", "dimension")
 
 
 def synthetic_record(estimators=7, datasets=12, seeds=3, sizes=(1000,), noise=(0,), failing=0.0):
@@ -51,4 +52,14 @@ def synthetic_record(estimators=7, datasets=12, seeds=3, sizes=(1000,), noise=(0
         name: Description("Made up.", FAMILIES[i % 8], [Citation("Author, A.", f"Method {i}", "Journal", 2000)], i == 0)
         for i, name in enumerate(estimators)
     }
-    return Record(as_frame(frame), about, provenance={"suite": "synthetic", "command": "idbench run"})
+    sets = {
+        name: Description(
+            "Made up.", family, properties=[one for one, has in zip(PROPERTIES, held, strict=True) if has]
+        )
+        for name, (d, level) in truths.items()
+        for family in ["flat" if name.startswith("hypercube") else "curved"]
+        for held in [(family == "curved", level > 0, d >= 10)]
+    }
+    previews = {name: rng.normal(size=(400, 2)).round(3) for name in list(truths)[:100]}
+    provenance = {"suite": "synthetic", "command": "idbench run"}
+    return Record(as_frame(frame), about, sets, provenance, previews=previews)

@@ -1,15 +1,18 @@
 """What a run found, in a few computed sentences."""
 
+import math
+
 import numpy as np
 import pandas as pd
 
+from idbench.arrays import Booleans
 from idbench.report.table_model import plain
-from idbench.report.wording import counted, listed, p_value, percent, scored_sets
-from idbench.scoring import ranks, reach, standings
-from idbench.scoring.grid import Grid, mean
+from idbench.report.wording import BASES, MOST_NAMED, counted, listed, p_value, percent, scored_sets
+from idbench.scoring import labels, properties, ranks, reach, standings
+from idbench.scoring.grid import Grid
+from idbench.scoring.selection import among
 from idbench.scoring.tuning import tunings
 
-BREAKDOWN = 0.25  # an error this large is no longer a usable answer
 LONGEST_QUOTE = 200
 
 
@@ -20,30 +23,32 @@ def verdict(grid: Grid) -> list[str]:
     board = standings.leaderboard(grid).dropna()
     board = board[board["row"].isin(np.flatnonzero(grid.count(grid.ok)[:, grid.select("all")].any(axis=1)))]
     if board.empty:
-        return ["No estimator ran and answered on every data set, so there is no overall winner."]
+        answered = "gave pointwise values" if grid.basis == "pointwise" else "ran and answered"
+        return [f"No estimator {answered} on every data set, so there is no overall winner."]
     leaders, first = list(board.index[board["place"] == board["place"].min()]), int(board["row"].iloc[0])
     charged = ", failures charged" if grid.failing[first, grid.select("all")].any() else ""
     error = f"{percent(board['score'].iloc[0])} on {scored_sets(grid)}{charged}"
     if len(board) == 1:
-        return [f"{leaders[0]} has a mean error of {error}."]
-    sentence = f"{listed(leaders)} {'has' if len(leaders) == 1 else 'share'} the lowest mean error: {error}."
+        return [f"{leaders[0]} has a mean {BASES[grid.basis]} of {error}."]
+    verb = "has" if len(leaders) == 1 else "share"
+    sentence = f"{listed(leaders)} {verb} the lowest mean {BASES[grid.basis]}: {error}."
     if len(leaders) < len(board):
         sentence += f" Next is {board.index[len(leaders)]}, with {percent(board['score'].iloc[len(leaders)])}."
     if grid.about(leaders[0]).family == "baseline":
         sentence += f" {leaders[0]} is a trivial baseline, so these sets prove little."
-    if any(one.best == leaders[0] != one.default for one in tunings(grid)):
+    if any(one.best == leaders[0] and one.in_hindsight for one in tunings(grid)):
         sentence += f" {leaders[0]} is the best of a parameter grid in hindsight, which flatters it."
-    return [sentence, _significance(grid, first)]
+    return [sentence, _significance(grid, first), *_rounding(grid, first)]
 
 
 def _significance(grid: Grid, leader: int) -> str:
     outcome = ranks.versus(grid, leader)
     blocks = int(outcome[["wins", "ties", "losses"]].sum(axis=1).max())
-    if min(1, len(outcome) * 2.0 ** (1 - blocks)) >= ranks.ALPHA:
+    if min(1, math.comb(len(outcome) + 1, 2) * 2.0 ** (1 - blocks)) >= ranks.ALPHA:
         size = f"{counted(blocks, 'data set')} and {len(outcome) + 1} estimators"
         return f"With {size}, no lead could be significant: seeds do not count as further sets."
-    beaten = (outcome["p"] < ranks.ALPHA) & outcome["ahead"]
-    test = f"(Wilcoxon tests over data sets, Holm's correction, level {ranks.ALPHA})"
+    beaten = outcome["verdict"] == "better"
+    test = f"(Wilcoxon tests over data sets, Holm's correction for all pairs, level {ranks.ALPHA})"
     name = grid.estimators[leader]
     if beaten.all():
         return f"{name} is significantly better than every other estimator {test}."
@@ -55,26 +60,88 @@ def _significance(grid: Grid, leader: int) -> str:
     )
 
 
+def _rounding(grid: Grid, chosen: int) -> list[str]:
+    """The verdicts on one estimator that rounding both sides undoes."""
+    if grid.basis != "error":
+        return []
+    verdicts = ranks.versus(grid, chosen)["verdict"]
+    undone = (verdicts != "undecided") & (
+        verdicts != ranks.versus(ranks.rounded(grid), chosen)["verdict"][verdicts.index]
+    )
+    if not undone.any():
+        return []
+    name, rivals = grid.estimators[chosen], list(verdicts.index[undone])
+    sentence = f"The verdict on {name} against {listed(rivals)} does not survive rounding both sides to whole numbers."
+    if whole := [one for one in (name, *rivals) if grid.whole[grid.estimators.index(one)]]:
+        sentence += f" {listed(whole)} {'answers' if len(whole) == 1 else 'answer'} mostly in whole numbers."
+    return [sentence]
+
+
+def _highlighted(grid: Grid) -> list[str]:
+    """How the author's own methods fare, where they do not lead."""
+    board, sentences = standings.leaderboard(grid).dropna(), []
+    for label in among(grid.record, grid.record.presentation.get("highlight"))[:MOST_NAMED]:
+        if label in board.index[1:]:
+            row, place = grid.estimators.index(label), int(board["place"][label])
+            counts = ranks.versus(grid, row)["verdict"].value_counts()
+            sentences.append(
+                f"{label} has place {place} of {len(board)}, with {percent(board['score'][label])}: significantly "
+                f"better than {counts.get('better', 0)} of the others, and worse than {counts.get('worse', 0)}."
+            )
+            sentences += _rounding(grid, row)
+    return sentences
+
+
+def _groups(grid: Grid) -> list[str]:
+    phrases = [f"{family}, {best}" for family, cases in properties.groups(grid).items() if (best := _best(grid, cases))]
+    return [f"Best in each group: {'; '.join(phrases)}."] * bool(phrases)
+
+
+def _costs(grid: Grid) -> list[str]:
+    if (found := properties.costs(grid)) is None:
+        return []
+    victims: dict[str, list[str]] = {}
+    for row in standings.best_first(grid):
+        if (worst := found.costliest(row)) and worst[1]:
+            victims.setdefault(worst[0], []).append(grid.estimators[row])
+    phrases = [f"{name} for {listed(own)}" for name, own in victims.items()]
+    return [f"The property that costs most is {'; '.join(phrases)}."] * bool(phrases)
+
+
+def preparations(grid: Grid) -> dict[str, str]:
+    """What was done to each of the user's files."""
+    done = grid.frame.loc[grid.frame["preparation"] != "", ["dataset", "preparation"]].drop_duplicates()
+    return {str(name): " ".join(own) for name, own in done.groupby("dataset", sort=False)["preparation"]}
+
+
+def caveats(grid: Grid) -> list[str]:
+    """What was done to the user's files, and which estimators occur in several versions."""
+    sentences = [f"{name}: {text}" for name, text in preparations(grid).items()]
+    if versions := [label for label in grid.estimators if labels.versioned(label)[1]]:
+        sentences.append(f"Versions of one estimator are kept apart, by the hash of their code: {listed(versions)}.")
+    return sentences
+
+
 def _overall_test(grid: Grid) -> list[str]:
     if (found := ranks.compare(grid)) is None:
         return []
-    differ = "differ" if found.friedman < ranks.ALPHA else "do not differ significantly"
+    differ = "differ" if found.friedman < ranks.ALPHA else "alone show no significant difference"
     best = f"the best mean rank is {found.ranks[0]:.1f}, of {found.estimators[0]}"
     return [f"The estimators' ranks {differ} (Friedman test, {p_value(found.friedman)}); {best}."]
 
 
+def _best(grid: Grid, cases: Booleans) -> str:
+    """Those with the least score on some cases, if there is a contest."""
+    errors = grid.charged[:, cases].mean(axis=1) if cases.any() else np.full(1, np.nan)
+    if np.isnan(errors).all() or len(errors) == 1:
+        return ""
+    least = np.nanmin(errors)
+    return f"{listed([grid.estimators[row] for row in np.flatnonzero(errors == least)])} ({percent(least)})"
+
+
 def _limit(grid: Grid) -> list[str]:
-    if not (grid.select("within").any() and grid.select("beyond").any()):
-        return []
-    phrases = []
-    for part in ("within", "beyond"):
-        cases = grid.select(part)
-        errors = np.where(grid.ran[:, cases].all(axis=1), mean(grid.charged[:, cases]), np.inf)
-        if np.isinf(errors).all() or len(errors) == 1:
-            return []
-        best = [name for name, error in zip(grid.estimators, errors, strict=True) if error == errors.min()]
-        phrases.append(f"{listed(best)} ({percent(errors.min())})")
-    return [f"Best within the limit of 2·log₁₀ N: {phrases[0]}. Best beyond it: {phrases[1]}."]
+    within, beyond = (_best(grid, grid.select(part)) for part in ("within", "beyond"))
+    return [f"Best within the limit of 2·log₁₀ N: {within}. Best beyond it: {beyond}."] * bool(within and beyond)
 
 
 def _reach(grid: Grid) -> list[str]:
@@ -90,19 +157,24 @@ def _reach(grid: Grid) -> list[str]:
 
 def tuned(grid: Grid) -> list[str]:
     """What each parameter grid gains."""
-    return [
-        f"Tuned, {one.name} has an error of {percent(one.held_out)} on data sets left out of the tuning"
-        + (f", against {percent(one.errors[one.default])} at its default" if one.default else "")
-        + f". Its best setting in hindsight is {one.best} ({percent(one.errors[one.best])})."
-        for one in tunings(grid)
-        if not np.isnan(one.held_out)
-    ]
+    sentences = []
+    for one in tunings(grid):
+        if np.isnan(one.held_out):
+            continue
+        text = f"{one.fixed} was fixed beforehand, and has {percent(one.errors[one.fixed])}. " if one.fixed else ""
+        text += f"Tuned, {one.name} has an error of {percent(one.held_out)} on data sets left out of the tuning"
+        text += f", against {percent(one.errors[one.default])} at its default." if one.default else "."
+        if one.in_hindsight:
+            text += f" Its best setting in hindsight is {one.best} ({percent(one.errors[one.best])})."
+        sentences.append(text)
+    return sentences
 
 
 def _gaps(grid: Grid) -> list[str]:
     board, sentences = standings.leaderboard(grid), []
     if unplaced := list(board.index[board["absent"] > 0]):
-        sentences.append(f"Without a place, because not run on every data set and size: {listed(unplaced)}.")
+        lacking = "without pointwise values" if grid.basis == "pointwise" else "not run"
+        sentences.append(f"Without a place, because {lacking} on every data set and size: {listed(unplaced)}.")
     if missing := grid.record.provenance.get("cells", {}).get("missing"):
         sentences.append(f"The run is unfinished: it lacks {counted(missing, 'cell')}.")
     return sentences
@@ -126,30 +198,6 @@ def failures(grid: Grid) -> list[str]:
 
 
 def findings(grid: Grid) -> list[str]:
-    sentences = [*verdict(grid), *_overall_test(grid), *_limit(grid), *_reach(grid), *tuned(grid), *_gaps(grid)]
+    parts = (verdict, _highlighted, _overall_test, _groups, _costs, _limit, _reach, tuned, _gaps, caveats)
+    sentences = [sentence for part in parts for sentence in part(grid)]
     return [plain(sentence) for sentence in [*sentences, *(failures(grid) or ["No cell failed."])]]
-
-
-def breakdowns(grid: Grid) -> list[str]:
-    """For each estimator, best first, where it is far off."""
-    scored, bias = grid.select("all"), grid.average(grid.bias(relative=True))
-    errors, cases, sentences = grid.average(grid.error), grid.cases, []
-    for row in standings.best_first(grid):
-        own, name = np.where(scored, errors[row], np.nan), grid.estimators[row]
-        answered, lost = ~np.isnan(own), scored & grid.failing[row]
-        fails = f" It fails on {listed(list(cases['dataset'][lost].unique()), 2)}." if lost.any() else ""
-        if not answered.any():
-            sentences += [f"{name} gives no answer that can be scored."] * bool(lost.any())
-            continue
-        worst, far = int(np.nanargmax(own)), own > BREAKDOWN
-        size = f" at N = {cases['n'][worst]:,}" if cases["n"][scored].nunique() > 1 else ""
-        side = "" if not own[worst] else ", too high" if bias[row, worst] > 0 else ", too low"
-        where = f"{cases['dataset'][worst]}{size} ({percent(own[worst])}{side})"
-        if far.any():
-            beyond = (far & cases["beyond"].to_numpy()).sum()
-            count = f"{far.sum()} of {counted(answered.sum(), 'case')} ({beyond} beyond the limit)"
-            sentences.append(f"{name} is over {100 * BREAKDOWN:g} % off in {count}; most on {where}.{fails}")
-        else:
-            most = f"; it is furthest off on {where}" if own[worst] else ""
-            sentences.append(f"{name} stays within {100 * BREAKDOWN:g} %{most}.{fails}")
-    return [plain(sentence) for sentence in sentences]

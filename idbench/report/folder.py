@@ -5,17 +5,22 @@ import itertools
 import json
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
+from matplotlib.figure import Figure
+
+from idbench.errors import InputError
 from idbench.report.bibliography import bibliography
-from idbench.report.figures.catalog import all_figures
+from idbench.report.figures.catalog import all_figures, wanted_figure
 from idbench.report.figures.style import figure_bytes
 from idbench.report.formats.latex import latex
 from idbench.report.formats.markdown import markdown
 from idbench.report.formats.spreadsheet import cells_csv
-from idbench.report.page import Picture, page
-from idbench.report.tables.catalog import all_tables
+from idbench.report.formats.tex_text import prose
+from idbench.report.page.document import Picture, page
+from idbench.report.presentation import unmatched, wanted
+from idbench.report.tables.catalog import TableOptions, all_tables, requested
 from idbench.scoring.grid import Grid
 from idbench.scoring.record import Record
 
@@ -25,21 +30,55 @@ MANIFEST = ".report-files"  # a line with the hash and name of each file written
 def write(record: Record, folder: str | os.PathLike[str]) -> Path:
     """Write the whole report into a folder, and return the path of its page."""
     folder = Path(folder)
-    folder.mkdir(parents=True, exist_ok=True)
-    grid = Grid(record)
-    tables = all_tables(grid)
-    sources = {name: latex(table) for name, table in tables.items()}
-    texts = {"results.csv": cells_csv(record.frame), "references.bib": bibliography(record)}
-    texts |= {f"tables/{name}.tex": source for name, source in sources.items()}
-    texts |= {f"tables/{name}.md": markdown(table) for name, table in tables.items()}
-    files: dict[str, bytes] = {}
-    pictures = []
-    for name, caption, drawn in all_figures(grid):
-        files |= {f"figures/{name}.{suffix}": figure_bytes(drawn, suffix) for suffix in ("png", "pdf")}
-        pictures.append(Picture(name, caption, files[f"figures/{name}.png"], drawn.get_figwidth()))
-    texts["report.html"] = page(grid, tables, sources, pictures)
-    _publish(folder, files | {name: text.encode(errors="replace") for name, text in texts.items()})
+    refused: list[str] = []
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        rows = {"results.csv": cells_csv(record.frame).encode(errors="replace")}
+        _publish(folder, rows)  # first, so that nothing that goes wrong later costs the rows
+        files = _files(record, refused)
+        _publish(folder, files)
+        _remove_outdated(folder, rows | files)
+    except OSError as error:
+        raise InputError(
+            f"The report cannot be written to {folder}: {error.strerror or error}. The stored cells are kept, and "
+            "`idbench report DIR --out FOLDER` writes it from them."
+        ) from error
+    if refused:
+        raise InputError(f"{' '.join(refused)} The rest of the report is written, and the cells are kept.")
     return folder / "report.html"
+
+
+def _files(record: Record, refused: list[str]) -> dict[str, bytes]:
+    """Every table and figure that the run supports. Those of the suite file replace any of the same name."""
+    grid = Grid(record)
+    standard, pictures = all_tables(grid), []
+    own_tables, own_figures = (wanted(record.presentation, what) for what in ("table", "figure"))
+    tables = {name: table for name, table in standard.items() if name not in own_tables}
+    for sentence in unmatched(record):
+        warnings.warn(sentence, stacklevel=3)
+
+    def add(name: str, caption: str, drawn: Figure) -> None:
+        files = {suffix: figure_bytes(drawn, suffix) for suffix in ("png", "pdf")}
+        pictures.append(Picture(name, caption, drawn.get_figwidth(), files))
+
+    for name, options in own_tables.items():
+        try:
+            tables[name] = requested(record, TableOptions(**options))
+        except InputError as error:
+            refused.append(f"The table {name!r} is left out. {error}")
+    for name, options in own_figures.items():
+        try:
+            add(name, *wanted_figure(record, **options))
+        except InputError as error:
+            refused.append(f"The figure {name!r} is left out. {error}")
+    for figure in all_figures(grid, skipped=list(own_figures)):
+        add(*figure)
+    texts = {"references.bib": bibliography(record), "report.html": page(grid, standard, pictures)}
+    texts |= {f"tables/{name}.tex": latex(table) for name, table in tables.items()}
+    texts |= {f"tables/{name}.md": markdown(table) for name, table in tables.items()}
+    texts |= {f"figures/{one.name}-caption.tex": f"{prose(one.caption)}%\n" for one in pictures}
+    files = {f"figures/{one.name}.{suffix}": content for one in pictures for suffix, content in one.files.items()}
+    return files | {name: text.encode(errors="replace") for name, text in texts.items()}
 
 
 def _line(name: str, content: bytes) -> str:
@@ -57,27 +96,29 @@ def _replace(path: Path, content: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def _publish(folder: Path, files: Mapping[str, bytes]) -> None:
+def _is_ours(folder: Path, name: str, manifest: Collection[str]) -> bool:
     """Only a file that is byte for byte what a report wrote is ever replaced or removed."""
-    manifest = folder / MANIFEST
-    new = {_line(name, content) for name, content in files.items()}
-    with manifest.open("a", encoding="utf-8") as journal:  # first, so that an interrupted report still knows its files
-        journal.write("\n" + "\n".join(new) + "\n")
+    return _line(name, (folder / name).read_bytes()) in manifest
 
-    def is_ours(path: Path) -> bool:
-        line = _line(path.relative_to(folder).as_posix(), path.read_bytes())
-        return line in manifest.read_text("utf-8").splitlines()
 
+def _publish(folder: Path, files: Mapping[str, bytes]) -> None:
+    # The manifest first, so that an interrupted report still knows its files.
+    with (folder / MANIFEST).open("a", encoding="utf-8") as journal:
+        journal.write("".join(f"\n{_line(name, content)}" for name, content in files.items()) + "\n")
     for name, content in files.items():
         path = folder / name
-        if path.is_file() and not is_ours(path):
+        if path.is_file() and not _is_ours(folder, name, (folder / MANIFEST).read_text("utf-8").splitlines()):
             names = (path.with_stem(f"{path.stem}.kept-{count}") for count in itertools.count(1))
             kept = path.rename(next(free for free in names if not free.exists()))
             warnings.warn(f"{path} was edited or is not from a report. It is kept as {kept.name}.", stacklevel=3)
         _replace(path, content)
-    written = manifest.read_text("utf-8")
+
+
+def _remove_outdated(folder: Path, files: Mapping[str, bytes]) -> None:
+    written = (folder / MANIFEST).read_text("utf-8")
+    lines = set(written.splitlines())
     for path in [*folder.glob("tables/*"), *folder.glob("figures/*")]:
         name = path.relative_to(folder).as_posix()
-        if name not in files and json.dumps(name) in written and path.is_file() and is_ours(path):
+        if name not in files and json.dumps(name) in written and path.is_file() and _is_ours(folder, name, lines):
             path.unlink(missing_ok=True)
-    _replace(manifest, "".join(f"{line}\n" for line in sorted(new)).encode())
+    _replace(folder / MANIFEST, "".join(sorted(f"{_line(*file)}\n" for file in files.items())).encode())

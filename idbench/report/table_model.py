@@ -2,19 +2,24 @@
 
 import itertools
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
-BEYOND, FAILED, PARTIAL, IMPORTED = "*", "†", "‡", "§"
+BEYOND, FAILED, PARTIAL, IMPORTED, WHOLE = "*", "†", "‡", "§", "°"
 NOTES = {
     BEYOND: "Beyond the limit: d > 2·log₁₀ N.",
     FAILED: "Some cells failed and are left out of this mean.",
     PARTIAL: "Not run on every sample.",
     IMPORTED: "Timed on another machine.",
+    WHOLE: "Answers mostly in whole numbers.",
 }
 ABSENT, NO_ANSWER = "–", "failed"
 LONGEST_NUMBER = 1e6  # from here on a number is written with an exponent, so that one wild answer widens no column
+WILDEST = 1e90  # near where scores are capped, so that only a bound is known
+NUDGE = 1 + 1e-12  # a half is rounded away from 0, whatever the order in which its mean was summed
 
 
 def plain(text: str) -> str:
@@ -22,10 +27,23 @@ def plain(text: str) -> str:
     return text if text.isprintable() else " ".join("".join(c if c.isprintable() else " " for c in text).split())
 
 
+def wrap(text: str, room: int, longest: int | None = None) -> list[str]:
+    """The text in lines of about so many characters, broken after a separator. Only a word past `longest` is cut."""
+    lines, longest = [""], longest or room
+    for word in re.findall(r"[^ :_/=–-]*[ :_/=–-]?", text):
+        for piece in [word] if len(word.rstrip()) <= longest else word:
+            if lines[-1] and len(lines[-1] + piece.rstrip()) > room and piece.strip():
+                lines.append("")
+            lines[-1] += piece
+    return [line.strip() for line in lines]
+
+
 def decimal(value: float, digits: int) -> str:
     if math.isnan(value):
         return ABSENT
-    return f"{value:z.{digits}f}" if abs(value) < LONGEST_NUMBER else f"{value:.0e}"
+    if value > WILDEST:
+        return f">{WILDEST:.0e}"
+    return f"{value * NUDGE:z.{digits}f}" if abs(value) < LONGEST_NUMBER else f"{value * NUDGE:.0e}"
 
 
 class TableCell(NamedTuple):
@@ -35,9 +53,12 @@ class TableCell(NamedTuple):
     value: float | None = None
     spread: float = math.nan
     spread_text: str = ""
-    bold: bool = False
     marks: str = ""
-    source: tuple[int, int] | None = None  # the estimator's row and the case whose seeds it sums up
+    bold: bool = False
+    second: bool = False  # the second best
+    shaded: bool = False
+    label: str = ""  # of the estimator or data set that it names
+    latex: str = ""  # the user's own, in place of the text
 
     @property
     def decimals(self) -> int:
@@ -72,7 +93,21 @@ class ReportTable:
     stubs: int = 1
     heads: int = 1
     feet: int = 0
-    suite: str = ""  # tells the labels of two runs apart in one paper
+    cases: Sequence[int] | None = None  # the grid's cases and rows that it covers, if not all
+    shown: Sequence[int] | None = None
+    legend: Mapping[tuple[str, ...], str] = field(default_factory=dict)  # a sentence for some headings, if present
+    spare: Sequence[tuple[str, ...]] = ()  # headings that may go where room is short, the least needed first
+    best: str = "best"  # what bold stands for
+    groups: Mapping[int, str] = field(default_factory=dict)  # the heading above each row that starts a group
+    label: str = ""
+    own_caption: str = ""  # in place of the title and the description
+    latex_caption: str = ""
+    width: str | None = None
+    bare: bool = False
+
+    @property
+    def body(self) -> Sequence[Sequence[TableCell]]:
+        return self.rows[self.heads : len(self.rows) - self.feet]
 
     @property
     def notes(self) -> list[str]:
@@ -81,20 +116,32 @@ class ReportTable:
         return [f"{mark} {note}" for mark, note in NOTES.items() if mark in used]
 
     @property
-    def caption(self) -> str:
-        return plain(" ".join([f"{self.title}.", self.description, *self.notes]))
+    def explanation(self) -> str:
+        """The description, and what the columns that are present mean."""
+        headings = {cell.text for cell in (*self.rows[0], *self.columns[0])}
+        sentences = [self.description, *(text for own, text in self.legend.items() if headings.intersection(own))]
+        if any(cell.spread_text for row in self.rows for cell in row):
+            sentences.append("± gives the standard deviation over seeds.")
+        return plain(" ".join(sentences))
 
-    @property
+    def caption(self, second: str = "") -> str:
+        """`second` is how the format sets off the second best, such as "underlined"."""
+        numbers = [cell for row in self.rows for cell in row if cell.value is not None]
+        places = f", the second {second}" * any(cell.second for cell in numbers)
+        places = f" The {self.best} is in bold{places}." * bool(second and any(cell.bold for cell in numbers))
+        return plain(" ".join([self.own_caption or f"{self.title}. {self.explanation}{places}", *self.notes]))
+
+    @cached_property
     def columns(self) -> list[tuple[TableCell, ...]]:
         return list(zip(*self.rows, strict=True))
 
-    @property
+    @cached_property
     def numeric(self) -> list[bool]:
         """Which columns hold numbers, and so are set flush right."""
         return [any(cell.value is not None for cell in column) for column in self.columns]
 
     def transposed(self) -> "ReportTable":
-        return replace(self, rows=self.columns, stubs=self.heads, heads=self.stubs, feet=0)
+        return replace(self, rows=self.columns, stubs=self.heads, heads=self.stubs, feet=0, groups={})
 
     def split(self, widths: Sequence[float], page: float) -> list[list[int]]:
         """The columns of each part when the table is cut to a page's width. Every part repeats the stubs."""

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from idbench.report import findings
 from idbench.report.formats.text import paragraph, text
+from idbench.report.names import Names
 from idbench.report.table_model import ReportTable, plain
+from idbench.report.tables.arranging import narrowed
 from idbench.report.tables.by_dataset import quoted
-from idbench.report.tables.by_estimator import INTERVAL
-from idbench.report.tables.catalog import build
+from idbench.report.tables.catalog import TableOptions, build
 from idbench.scoring.grid import Grid
 from idbench.scoring.record import Record
 from idbench.scoring.standings import leaderboard
@@ -16,7 +17,7 @@ MOST_REAL_CASES = 12  # beside a ranking, more real sets than this are left to t
 
 
 def _section(table: ReportTable) -> str:
-    return f"{text(table)}\n\n{paragraph(table.caption)}"
+    return f"{text(table)}\n\n{paragraph(table.caption())}"
 
 
 def _notes(grid: Grid) -> str:
@@ -30,28 +31,20 @@ def _notes(grid: Grid) -> str:
     return "\n".join(paragraph(plain(f"{'; '.join(cells)}: {message}"), "  ") for message, cells in said.items())
 
 
-def _narrowed(board: ReportTable) -> ReportTable:
-    """The leaderboard without its least needed columns, if with them it would be cut in two."""
-    for spared in ((), ("Mean rank",), ("Mean rank", "Low", "High")):
-        columns = [column for column in board.columns if column[0].text not in spared]
-        about = board.description.replace(INTERVAL, "") if "Low" in spared else board.description
-        narrower = replace(board, rows=list(zip(*columns, strict=True)), description=about)
-        if "\n\n" not in text(narrower):
-            break
-    return narrower
-
-
 def ranking(record: Record) -> str:
-    """The leaderboard and the verdict, after any real data and published figures, as text for 80 columns."""
+    """The leaderboard and the verdict, after any real data and published figures, as text for 80 columns.
+
+    Estimators go by their specs here, since those are what the next command needs.
+    """
     grid = Grid(record)
-    board, real, published = (build(grid, kind) for kind in ("leaderboard", "real", "published"))
+    board, real, published = (build(grid, TableOptions(kind), Names()) for kind in ("leaderboard", "real", "published"))
     sections = []
     if real and not published and (not board or (~grid.cases["exact"]).sum() <= MOST_REAL_CASES):
         sections.append(_section(replace(real, description="d is the published dimension, D the ambient dimension.")))
     if board and (not published or leaderboard(grid)["place"].count() > 1):
-        sections.append(_section(_narrowed(board)))
+        sections.append(_section(narrowed(board, lambda table: "\n\n" not in text(table))))
         sections.append(paragraph(plain(" ".join([*findings.verdict(grid), *findings.tuned(grid)]))))
     if published:
         sections += [_section(published), _notes(grid)]
-    sections += [paragraph(plain(sentence)) for sentence in findings.failures(grid)]
+    sections += [paragraph(plain(sentence)) for sentence in [*findings.caveats(grid), *findings.failures(grid)]]
     return "\n\n".join(filter(None, sections)).replace("log₁₀", "log10")  # Windows' code pages have no subscripts

@@ -13,6 +13,8 @@ from idbench.scoring import labels
 from idbench.scoring.record import Description, Record
 
 LEAST_CHARGE = 1.0  # a failure costs no less than the answer 0, which is 100 % off
+LARGEST = 1e100  # a wilder answer is scored as this, so that no sum or square overflows
+BASES = ("error", "rounded", "pointwise")  # the metrics that estimators can be ranked and tested by
 
 
 def ratio(totals: NDArray[Any], counts: NDArray[Any]) -> Floats:
@@ -32,14 +34,24 @@ def miss(estimate: Floats, low: Floats, high: Floats, relative: bool) -> Floats:
     return np.asarray((estimate - nearest) / np.where(relative & (nearest > 0), nearest, 1))
 
 
+def _ordered(record: Record, column: str) -> tuple[NDArray[np.intp], list[str]]:
+    """Each row's place among the labels, and those: in the order of a choice, or else as they first occur."""
+    present = dict.fromkeys(record.frame[column].unique())
+    order = [label for label in record.provenance.get("chosen", {}).get(column, present) if label in present]
+    return pd.Index(order).get_indexer(record.frame[column]), order
+
+
 class Grid:
     """The cells of a record as arrays of shape (estimators, samples), NaN where there is no value.
 
     A *case* is one data set at one n, and its samples are its seeds. `cases` has a row for each. A *block* is a data
     set at all its sizes and levels of noise: the unit that tests, the bootstrap and tuning treat as independent.
+
+    `basis` is the metric that ranks and tests. It is `pointwise` where half of the exact sets or more are unions,
+    on which any answer within the pieces' range has no global error, and otherwise `error`.
     """
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Record, basis: str | None = None) -> None:
         if record.frame.empty:
             raise InputError("There are no results to score: the record holds no cells.")
         self.record = record
@@ -47,48 +59,61 @@ class Grid:
         self.frame = frame.assign(
             truth_low=frame["truth_low"].fillna(frame["truth"]),
             truth_high=frame["truth_high"].fillna(frame["truth"]),
-            order=pd.factorize(frame["dataset"])[0],
+            order=_ordered(record, "dataset")[0],
             exact=frame["truth_kind"] == "exact",
         )
-        self.rows, names = pd.factorize(frame["estimator"])
-        self.estimators: list[str] = list(names)
+        self._cells: dict[str, Floats] = {}
+        self.rows, self.estimators = _ordered(record, "estimator")
         by_case = self.frame.groupby(["order", "n"])
-        self.cases = self._describe(by_case)
+        self.cases = cases = self._describe(by_case)
+        self.basis = basis or ("pointwise" if 0 < 2 * cases["union"].sum() >= cases["exact"].sum() else "error")
+        if self.basis == "pointwise":
+            cases["scored"] = cases["union"] | cases["local"]
         self.columns = self.frame.groupby(["order", "n", "seed"]).ngroup().to_numpy()
         self.case_of = np.zeros(self.columns.max() + 1, int)
         self.case_of[self.columns] = by_case.ngroup().to_numpy()
         self._starts = np.flatnonzero(np.diff(self.case_of, prepend=-1))
-        answered = self._spread(frame["status"] == "ok")
+        answered = self.spread(frame["status"] == "ok")
         self.asked: Booleans = ~np.isnan(answered)
         self.ok: Booleans = answered == 1
         self.failed: Booleans = answered == 0
 
-    @staticmethod
-    def _describe(by_case: Any) -> pd.DataFrame:
+    def _describe(self, by_case: Any) -> pd.DataFrame:
         cases: pd.DataFrame = by_case[["truth", "truth_low", "truth_high", "ambient", "limit"]].mean()
         cases = cases.assign(dataset=by_case["dataset"].first(), exact=by_case["exact"].any()).reset_index()
         known = cases["truth_low"].notna()
         exact = cases["exact"] & known
         noiseless = {label: labels.without(label, "noise") for label in cases["dataset"].unique()}
+        family = cases["dataset"].map(lambda label: self.about_dataset(label).family)
+        local = by_case["pointwise_error"].count().to_numpy() > 0
         return cases.assign(
             exact=exact,
+            family=family,
+            local=local,  # some estimator is scored at each of its points
+            union=exact & (cases["truth_low"] < cases["truth_high"]) & (local | (family == "union")),
             scored=exact if exact.any() else known,  # the literature's values count only where nothing is exact
             beyond=cases["truth"].fillna(cases["truth_low"]) > cases["limit"],
             block=cases["dataset"].map(noiseless),
             seeds=by_case["seed"].nunique().to_numpy(),
         )
 
-    def _spread(self, column: "pd.Series[Any]") -> Floats:
+    def spread(self, column: "pd.Series[Any]") -> Floats:
+        """A value for each row of the record, as (estimators, samples)."""
         values = np.full((len(self.estimators), len(self.case_of)), np.nan)
         values[self.rows, self.columns] = column.to_numpy(float)
         return values
 
     def cells(self, column: str) -> Floats:
         """A column of the record, for the cells that were answered."""
-        return np.where(self.ok, self._spread(self.frame[column]), np.nan)
+        if column not in self._cells:
+            self._cells[column] = np.where(self.ok, np.minimum(self.spread(self.frame[column]), LARGEST), np.nan)
+        return self._cells[column]
 
     def about(self, estimator: str) -> Description:
         return self.record.estimators.get(estimator, Description())
+
+    def about_dataset(self, dataset: str) -> Description:
+        return self.record.datasets.get(dataset, Description())
 
     def count(self, cells: NDArray[Any]) -> Floats:
         """The sum over each case's seeds."""
@@ -101,14 +126,13 @@ class Grid:
 
     def deviation(self, cells: Floats) -> Floats:
         """The standard deviation over each case's seeds."""
-        with np.errstate(over="ignore"):
-            squares = (cells - self.average(cells)[:, self.case_of]) ** 2
+        squares = (cells - self.average(cells)[:, self.case_of]) ** 2
         seeds = self.count(~np.isnan(cells))
         return np.sqrt(self.average(squares) * ratio(seeds, seeds - 1))
 
-    def by_block(self, values: Floats) -> tuple[Floats, Floats]:
+    def by_block(self, values: Floats, cases: Booleans | None = None) -> tuple[Floats, Floats]:
         """The sum and the number of the known values of each block's scored cases, as (estimators, blocks)."""
-        scored = self.select("all")
+        scored = self.select("all") if cases is None else cases
         groups = pd.DataFrame(values[:, scored].T).groupby(self.cases["block"].to_numpy()[scored], sort=False)
         return groups.sum().to_numpy(float).T, groups.count().to_numpy(float).T
 
@@ -131,6 +155,35 @@ class Grid:
         return np.abs(self.bias(relative=True))
 
     @cached_property
+    def rounded(self) -> Floats:
+        """The error of each answer once it is rounded to a whole number."""
+        return np.abs(miss(np.floor(self.estimate + 0.5), self.cells("truth_low"), self.cells("truth_high"), True))
+
+    @cached_property
+    def whole(self) -> Booleans:
+        """The estimators that mostly answer in whole numbers, and so are often exactly right."""
+        return np.asarray(2 * (self.estimate % 1 == 0).sum(axis=1) > self.ok.sum(axis=1))
+
+    def loss(self, basis: str | None = None) -> Floats:
+        """What each answer is ranked by."""
+        basis = basis or self.basis
+        return (
+            self.cells("pointwise_error")
+            if basis == "pointwise"
+            else self.rounded
+            if basis == "rounded"
+            else self.error
+        )
+
+    @cached_property
+    def entered(self) -> Booleans:
+        """The cells that take part in the ranking. Without pointwise values, an estimator takes no part in theirs."""
+        if self.basis != "pointwise":
+            return self.asked
+        known = ~np.isnan(self.loss())
+        return np.asarray(known | (self.failed & known.any(axis=1, keepdims=True)))
+
+    @cached_property
     def ran(self) -> Booleans:
         """The cases on which each estimator was asked for any seed."""
         return self.count(self.asked) > 0
@@ -151,15 +204,22 @@ class Grid:
         return self.count(self.cells("imported") == 1) > 0
 
     @cached_property
-    def charged(self) -> Floats:
-        """Each case's error, with the gaps filled so that no estimator gains by one.
+    def charged_cells(self) -> Floats:
+        """Each cell's loss, where a failed one is charged the worst on its sample.
 
-        A failed cell is charged the worst error on its sample. Baselines do not set that charge, since their errors
-        grow with the number of columns. A seed that was not asked for is charged the estimator's mean on the other
-        seeds, but no less than the best error on that sample. A case that was not asked for stays NaN.
+        Baselines do not set that charge, since their errors grow with the number of columns.
         """
         serious = [self.about(name).family != "baseline" for name in self.estimators]
-        worst = np.fmax.reduce(self.error[serious], axis=0, initial=LEAST_CHARGE)
-        errors = np.where(self.failed, worst, self.error)
+        worst = np.fmax.reduce(self.loss()[serious], axis=0, initial=LEAST_CHARGE)
+        return np.where(self.failed & self.entered, worst, self.loss())
+
+    @cached_property
+    def charged(self) -> Floats:
+        """Each case's loss, with the gaps filled so that no estimator gains by one.
+
+        A seed that was not asked for is charged the estimator's mean on the other seeds, but no less than the best
+        error on that sample. A case that was not asked for stays NaN.
+        """
+        errors = self.charged_cells
         presumed = np.maximum(self.average(errors)[:, self.case_of], np.nan_to_num(np.fmin.reduce(errors, axis=0)))
-        return self.average(np.where(self.asked, errors, presumed))
+        return self.average(np.where(self.entered, errors, presumed))

@@ -1,13 +1,27 @@
 """Reading settings back from the labels of estimators and data sets."""
 
 import math
+import re
+from collections.abc import Mapping
+from functools import lru_cache
 
 from idbench.errors import InputError
 from idbench.interface import specs
 
+VERSION_DIGITS = 6
+NO_VERSION = "unknown"  # rows of format 1 carry no hash
 
-def split(label: str) -> tuple[str, dict[str, str]]:
+
+def versioned(label: str) -> tuple[str, str]:
+    """The spec in a label, and the version that follows its @ where a record holds several."""
+    found = re.fullmatch(f"(.+)@([0-9a-f]{{{VERSION_DIGITS},}}|{NO_VERSION})", label)
+    return (found[1], found[2]) if found else (label, "")
+
+
+@lru_cache(maxsize=8192)
+def split(label: str) -> tuple[str, Mapping[str, str]]:
     """The name and settings in a label. One that is no spec, such as a file's path, is all name."""
+    label = versioned(label)[0]
     try:
         name, grid = specs.parse(label)
     except InputError:

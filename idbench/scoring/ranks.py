@@ -7,17 +7,20 @@ sample, which is too slow for the 1,485 pairs of 55 estimators.
 import math
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import combinations
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 import scipy
 
-from idbench.arrays import Floats
-from idbench.scoring.grid import Grid, ratio
-from idbench.scoring.standings import TIE_DIGITS, leaderboard
+from idbench.arrays import Booleans, Floats
+from idbench.scoring import bootstrap
+from idbench.scoring.grid import Grid, mean, ratio
+from idbench.scoring.standings import TIE_DIGITS, best_first, leaderboard
 
 ALPHA = 0.05
-MOST_COMPARED = 100  # pairs grow as the square, so of a larger parameter grid only the best are tested
+MOST_COMPARED = 100  # pairs grow as the square, so of a larger parameter grid only the best are all tested
 LARGEST_EXACT, LARGEST_EXACT_TIED = 50, 13  # where SciPy turns to the normal approximation
 
 
@@ -31,17 +34,22 @@ class RankTest:
     friedman: float
     p: Floats
 
-    def groups(self) -> list[tuple[int, int]]:
-        """The first and last of each longest run of neighbors among which no pair differs significantly."""
-        found: list[tuple[int, int]] = []
-        differs = (self.p < ALPHA) & (self.friedman < ALPHA)
-        for first in range(len(self.estimators)):
-            last = first
-            while last + 1 < len(self.estimators) and not differs[last + 1, first : last + 1].any():
-                last += 1
-            if last > first and (not found or last > found[-1][1]):
-                found.append((first, last))
-        return found
+    def groups(self) -> list[list[int]]:
+        """Sets within which no pair differs significantly. Each pair that does not differ is in one of them.
+
+        A set need not be a run of neighbors: the tests look at the differences, and the order at the ranks.
+        """
+        alike: Booleans = self.p >= ALPHA
+        uncovered, found = np.triu(alike, 1), []
+        while uncovered.any():
+            first, second = np.argwhere(uncovered)[0]
+            members = [int(first), int(second)]
+            for other in sorted(range(len(alike)), key=lambda other: (other < first, abs(other - first))):
+                if other not in members and alike[other, members].all():
+                    members.append(other)
+            uncovered[np.ix_(members, members)] = False
+            found.append(sorted(members))
+        return sorted(found)
 
 
 def block_errors(grid: Grid) -> Floats:
@@ -51,7 +59,7 @@ def block_errors(grid: Grid) -> Floats:
 
 def _ranks(grid: Grid, rows: list[int]) -> Floats:
     """The rank in each block. An estimator that gave no answer there comes last, even after the baselines."""
-    answered = grid.by_block(grid.average(grid.error))[1] > 0
+    answered = grid.by_block(grid.average(grid.loss()))[1] > 0
     errors = np.where(answered, block_errors(grid), np.inf)[rows]
     return pd.DataFrame(errors).round(TIE_DIGITS).rank().to_numpy()
 
@@ -103,34 +111,84 @@ def holm(p: Floats) -> Floats:
     return np.minimum(corrected, 1)
 
 
+def _differences(grid: Grid, one: int) -> Floats:
+    """One estimator's score minus each one's in each block, on the cases that both ran, as (estimators, blocks)."""
+    return np.round(ratio(*grid.by_block(grid.charged[one] - grid.charged)), TIE_DIGITS)
+
+
+def _p(differences: Floats) -> float:
+    known = differences[~np.isnan(differences)]
+    return wilcoxon(known) if len(known) else math.nan
+
+
+_TESTED: WeakKeyDictionary[Grid, Floats] = WeakKeyDictionary()
+
+
+def pairwise(grid: Grid) -> Floats:
+    """The p-value of each pair, corrected for all pairs, or NaN if it is not tested.
+
+    Tables, figures and findings all read it, so that they cannot disagree.
+    """
+    if grid not in _TESTED:
+        rows, p = best_first(grid)[:MOST_COMPARED], np.full((len(grid.estimators),) * 2, np.nan)
+        differences = {row: _differences(grid, row) for row in rows}
+        for one, other in combinations(rows, 2):
+            p[one, other] = _p(differences[one][other])
+        p[~np.isnan(p)] = holm(p[~np.isnan(p)])
+        if len(rows) < len(p):
+            p *= math.comb(len(p), 2) / math.comb(len(rows), 2)  # their share of the level; `versus` tests the rest
+        np.fill_diagonal(p, 1)
+        _TESTED[grid] = np.minimum(np.fmin(p, p.T), 1)
+    return _TESTED[grid]
+
+
 def compare(grid: Grid) -> RankTest | None:
     """All placed estimators against each other, or None if there are not two of them on two blocks."""
-    rows, errors = list(leaderboard(grid).dropna()["row"])[:MOST_COMPARED], block_errors(grid)
-    if len(rows) < 2 or errors.shape[1] < 2:
+    rows = list(leaderboard(grid).dropna()["row"])[:MOST_COMPARED]
+    if len(rows) < 2 or block_errors(grid).shape[1] < 2:
         return None
     ranks = _ranks(grid, rows)
     order = np.argsort(ranks.mean(axis=1), kind="stable")
     rows = [rows[i] for i in order]
-    errors, pairs, p = errors[rows], np.triu_indices(len(rows), 1), np.ones((len(rows), len(rows)))
-    raw = [wilcoxon(np.round(errors[i] - errors[j], TIE_DIGITS)) for i, j in zip(*pairs, strict=True)]
-    p[pairs] = p[pairs[::-1]] = holm(np.array(raw))
-    return RankTest([grid.estimators[i] for i in rows], ranks.mean(axis=1)[order], ranks.shape[1], friedman(ranks), p)
+    names, p = [grid.estimators[row] for row in rows], pairwise(grid)[np.ix_(rows, rows)]
+    return RankTest(names, ranks.mean(axis=1)[order], ranks.shape[1], friedman(ranks), p)
 
 
 def versus(grid: Grid, chosen: int) -> pd.DataFrame:
     """One estimator's wins, ties and losses over blocks against each other one, on the cases that both ran.
 
-    `p` is corrected for these comparisons alone, and `ahead` says whether the signed ranks favor the chosen one.
+    `difference` is its mean score minus the other's, between `low` and `high`. `verdict` is better, worse or undecided.
     """
-    gains = np.round(ratio(*grid.by_block(grid.charged - grid.charged[chosen])), TIE_DIGITS)
-    rivals = [row for row in leaderboard(grid)["row"] if row != chosen and not np.isnan(gains[row]).all()]
-    gains = gains[rivals]
-    signed_ranks = np.sign(gains) * pd.DataFrame(np.where(gains == 0, np.nan, np.abs(gains))).rank(axis=1).to_numpy()
+    differences = _differences(grid, chosen)
+    rivals = [row for row in best_first(grid) if row != chosen and not np.isnan(differences[row]).all()]
+    differences, by_case = differences[rivals], (grid.charged[chosen] - grid.charged)[rivals]
+    sizes = pd.DataFrame(np.where(differences == 0, np.nan, np.abs(differences))).rank(axis=1).to_numpy()
+    ahead = np.nansum(np.sign(differences) * sizes, axis=1) < 0
+    p = pairwise(grid)[chosen, rivals]
+    for index in np.flatnonzero(np.isnan(p)):
+        p[index] = min(1, _p(differences[index]) * math.comb(len(grid.estimators), 2))
+    low, high = bootstrap.interval(*grid.by_block(by_case)).T
     outcome = {
-        "wins": (gains > 0).sum(axis=1),
-        "ties": (gains == 0).sum(axis=1),
-        "losses": (gains < 0).sum(axis=1),
-        "p": holm(np.array([wilcoxon(row[~np.isnan(row)]) for row in gains])),
-        "ahead": np.nansum(signed_ranks, axis=1) > 0,
+        "wins": (differences < 0).sum(axis=1),
+        "ties": (differences == 0).sum(axis=1),
+        "losses": (differences > 0).sum(axis=1),
+        "difference": mean(by_case[:, grid.select("all")]),
+        "low": low,
+        "high": high,
+        "p": p,
+        "verdict": np.where(p >= ALPHA, "undecided", np.where(ahead, "better", "worse")),
     }
     return pd.DataFrame(outcome, index=[grid.estimators[row] for row in rivals])
+
+
+_ROUNDED: WeakKeyDictionary[Grid, Grid] = WeakKeyDictionary()
+
+
+def rounded(grid: Grid) -> Grid:
+    """The same results, ranked and tested with every answer rounded.
+
+    An answer in whole numbers is often exactly right, and so wins on every set where a rival is off by a hair.
+    """
+    if grid not in _ROUNDED:
+        _ROUNDED[grid] = Grid(grid.record, "rounded")
+    return _ROUNDED[grid]

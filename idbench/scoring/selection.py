@@ -1,43 +1,107 @@
 """Choosing a part of a record."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
-import numpy as np
-
-from idbench.errors import unknown
+from idbench.errors import InputError, unknown
 from idbench.interface import specs
 from idbench.scoring import labels
-from idbench.scoring.record import Record
+from idbench.scoring.record import Description, Record
+
+Specs = Sequence[str] | str | None
+DEFAULT = ":default"  # mle:default is mle alone, without its other settings
 
 
-def _matching(record: Record, column: str, wanted: Sequence[str] | str) -> list[str]:
-    """The labels that some specs stand for. A bare name that is no label stands for all its settings."""
-    present, found = list(record.frame[column].unique()), []
-    for spec in [wanted] if isinstance(wanted, str) else wanted:
-        if spec in present:
-            found.append(spec)
-            continue
-        name, points = specs.parse(spec)
-        for point in points:
-            matches = [
-                label
-                for label in present
-                if (labels.split(label)[0] == name and point.items() <= labels.split(label)[1].items())
-                or (column == "estimator" and label in record.estimators and record.estimators[label].family == spec)
-            ]
-            if not matches:
-                raise unknown(f"{column} in these results", specs.write(name, point), present)
-            found += matches
+def as_list(given: Specs) -> list[str]:
+    return [given] if isinstance(given, str) else list(given or ())
+
+
+def _same(one: str, other: str | None) -> bool:
+    with suppress(ValueError):
+        return float(one) == float(other or "")
+    return other is not None and one.lower() == other.lower()
+
+
+def settings_of(label: str, described: Mapping[str, Description]) -> dict[str, str]:
+    """Every parameter's value, as far as the record knows the defaults."""
+    return {**described.get(label, Description()).settings, **labels.split(label)[1]}
+
+
+def _standing_for(spec: str, present: Sequence[str], described: Mapping[str, Description], what: str) -> list[str]:
+    wanted, version = labels.versioned(spec)
+    alone, wanted = wanted.endswith(DEFAULT), wanted.removesuffix(DEFAULT)
+    if (label := wanted + f"@{version}" * bool(version)) in present and (alone or version or ":" in label):
+        return [label]
+    candidates = [label for label in present if version in ("", labels.versioned(label)[1])]
+    name, points = specs.parse(wanted)
+    found = []
+    for point in points:
+        matches = [
+            label
+            for label in candidates
+            if labels.split(label)[0] == name
+            and all(_same(value, settings_of(label, described).get(key)) for key, value in point.items())
+        ]
+        if alone:
+            matches = [label for label in matches if label in described and described[label].is_default]
+        elif point:  # as in a run, what a spec leaves out is at its default, if there is such a row
+            matches = [label for label in matches if labels.split(label)[1].keys() <= point.keys()] or matches
+        else:
+            matches += [label for label in candidates if label in described and described[label].family == name]
+        if not matches:
+            raise unknown(f"{what} in these results", specs.write(name, point) if len(points) > 1 else spec, present)
+        found += matches
+    return found
+
+
+def matching(record: Record, column: str, wanted: Specs) -> list[str]:
+    """The labels that some specs stand for: a bare name for all its settings, and a family for its members."""
+    present = list(record.frame[column].unique())
+    described = record.estimators if column == "estimator" else record.datasets
+    found = (label for spec in as_list(wanted) for label in _standing_for(spec, present, described, column))
     return list(dict.fromkeys(found))
 
 
-def restricted(record: Record, estimators: Sequence[str] | None, datasets: Sequence[str] | None) -> Record:
-    """The record of some estimators and data sets only, in the order in which they are named."""
-    frame = record.frame
+def meant(record: Record, wanted: Specs, column: str = "estimator") -> list[str]:
+    """As `matching`, where single rows are pointed at: a spec that is a label means that one alone."""
+    present = set(record.frame[column].unique())
+    return [
+        label for spec in as_list(wanted) for label in ([spec] if spec in present else matching(record, column, spec))
+    ]
+
+
+def among(record: Record, wanted: Specs, column: str = "estimator") -> list[str]:
+    """As `meant`, for what was declared of a whole run, of which this record may be a part."""
+    found = []
+    for spec in as_list(wanted):
+        with suppress(InputError):
+            found += meant(record, spec, column)
+    return found
+
+
+def single(record: Record, spec: str) -> str:
+    """The one estimator that a spec means."""
+    found = meant(record, spec)
+    if len(found) > 1:
+        raise InputError(f"{spec!r} stands for several estimators here. Name one of: {', '.join(found)}.")
+    return found[0]
+
+
+def restricted(
+    record: Record, estimators: Specs = None, datasets: Specs = None, n: Iterable[int] | int | None = None
+) -> Record:
+    """The record of some estimators, data sets and sizes only, in the order in which they are named."""
+    frame, chosen = record.frame, {}
     for column, wanted in (("dataset", datasets), ("estimator", estimators)):
-        if wanted:
-            order = {label: index for index, label in enumerate(_matching(record, column, wanted))}
-            frame = frame[frame[column].isin(order)]
-            frame = frame.iloc[np.argsort(frame[column].map(order).to_numpy(), kind="stable")]
-    return replace(record, frame=frame)
+        chosen[column] = matching(record, column, wanted) or list(record.frame[column].unique())
+        frame = frame[frame[column].isin(chosen[column])]
+    if sizes := [n] if isinstance(n, int) else list(n or ()):
+        present = sorted(set(record.frame["n"]))
+        if missing := [size for size in sizes if size not in present]:
+            raise InputError(f"These results have no N = {missing[0]}. They have {', '.join(map(str, present))}.")
+        frame = frame[frame["n"].isin(sizes)]
+    if frame.empty and not record.frame.empty:
+        raise InputError("These results have no cell with that choice of estimators, data sets and N.")
+    fewer = frame["dataset"].nunique() < record.frame["dataset"].nunique()
+    return replace(record, frame=frame, provenance={**record.provenance, "chosen": chosen, "part": fewer})

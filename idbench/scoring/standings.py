@@ -4,11 +4,10 @@ import numpy as np
 import pandas as pd
 
 from idbench.arrays import Floats
-from idbench.scoring.grid import Grid, mean, ratio
+from idbench.scoring import bootstrap
+from idbench.scoring.grid import Grid, mean
 from idbench.scoring.metrics import METRICS, Metric
 
-RESAMPLES = 2000  # puts the ends of an interval within about 3 % of its width
-BATCH = 100  # resamples drawn at once, which bounds the memory
 TIE_DIGITS = 12  # errors that agree to here differ only by rounding
 
 
@@ -29,11 +28,11 @@ def leaderboard(grid: Grid) -> pd.DataFrame:
     """
     scored = grid.select("all")
     score = mean(grid.charged[:, scored])
-    absent = (~grid.ran[:, scored]).sum(axis=1)
+    absent = np.isnan(grid.charged[:, scored]).sum(axis=1)
     board = pd.DataFrame({"row": range(len(score)), "score": score, "absent": absent}, index=grid.estimators)
-    board["rounded"] = board["score"].round(TIE_DIGITS)
-    board["place"] = board["rounded"].where(absent == 0).rank(method="min")
-    return board.sort_values(["absent", "rounded", "row"]).drop(columns="rounded")
+    board["key"] = board["score"].round(TIE_DIGITS)
+    board["place"] = board["key"].where(absent == 0).rank(method="min")
+    return board.sort_values(["absent", "key", "row"]).drop(columns="key")
 
 
 def best_first(grid: Grid) -> list[int]:
@@ -46,13 +45,10 @@ def interval(grid: Grid, metric: Metric) -> Floats:
 
     Whole blocks are drawn, so it says how the mean would vary with another choice of data sets.
     """
-    with np.errstate(over="ignore", invalid="ignore"):
-        totals, counts = grid.by_block(metric.by_case(grid) ** metric.power)
-        ends, blocks = np.full((len(totals), 2), np.nan), totals.shape[1]
-        enough = (counts > 0).sum(axis=1) > 1
-        if enough.any():
-            rng, shares = np.random.default_rng(0), np.full(blocks, 1 / blocks)
-            draws = (rng.multinomial(blocks, shares, BATCH).T.astype(float) for _ in range(RESAMPLES // BATCH))
-            means = np.hstack([ratio(totals[enough] @ drawn, counts[enough] @ drawn) for drawn in draws])
-            ends[enough] = np.nanquantile(means, [0.025, 0.975], axis=1).T ** (1 / metric.power)
-    return ends
+    ends = bootstrap.interval(*grid.by_block(metric.by_case(grid) ** metric.power))
+    return np.asarray(ends ** (1 / metric.power))
+
+
+def median(grid: Grid, metric: Metric) -> Floats:
+    """Each estimator's median over the scored cases, which one wild answer does not move."""
+    return np.asarray(pd.DataFrame(metric.by_case(grid)[:, grid.select("all")]).median(axis=1), float)

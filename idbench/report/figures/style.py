@@ -2,9 +2,8 @@
 
 import io
 import os
-import textwrap
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import IO, Any, Literal
 
@@ -16,7 +15,7 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, Locator, MaxNLocator, NullLocator
 
-from idbench.report.table_model import plain
+from idbench.report.table_model import plain, wrap
 
 COLUMN, PAGE = 3.4, 7.0  # widths in inches
 DOTS_PER_INCH = 200
@@ -25,11 +24,14 @@ COLORS = [sns.color_palette("colorblind")[index] for index in (0, 1, 2, 3, 4, 9,
 ]  # no yellow
 MARKERS = "os^vDPX<>p"
 INK, GUIDE = "0.15", "0.55"
-LONGEST_LABEL = 44
+LONGEST_LABEL = 120
+SHORTEST_TIME = 1e-5  # seconds; a logarithmic axis cannot show 0
+FONT_SIZE = 8.4  # of which `small`, the size of ticks and legends, is 7 points
 STYLE = {
     **sns.axes_style("ticks"),
-    **dict.fromkeys(["font.size", "axes.labelsize", "axes.titlesize", "figure.labelsize", "figure.titlesize"], 8),
-    **dict.fromkeys(["xtick.labelsize", "ytick.labelsize", "legend.fontsize", "legend.title_fontsize"], 7),
+    "font.size": FONT_SIZE,
+    **dict.fromkeys(["axes.labelsize", "axes.titlesize", "figure.labelsize", "figure.titlesize"], "medium"),
+    **dict.fromkeys(["xtick.labelsize", "ytick.labelsize", "legend.fontsize", "legend.title_fontsize"], "small"),
     **dict.fromkeys(["axes.linewidth", "xtick.major.width", "ytick.major.width"], 0.6),
     **dict.fromkeys(["xtick.major.size", "ytick.major.size", "xtick.major.pad", "ytick.major.pad"], 2.5),
     **dict.fromkeys(["axes.spines.top", "axes.spines.right", "legend.frameon"], False),
@@ -42,20 +44,22 @@ STYLE = {
     "lines.markeredgewidth": 0,
     "legend.columnspacing": 1.0,
     "legend.handletextpad": 0.4,
-    "text.parse_math": False,  # a $ in a name is a dollar sign
-    "text.usetex": False,
-    "figure.autolayout": False,
-    "figure.constrained_layout.use": False,
-    "savefig.bbox": "standard",
     "pdf.fonttype": 42,  # publishers refuse the default, Type 3
     "savefig.dpi": DOTS_PER_INCH,
 }
+LITERAL = {"text.parse_math": False, "text.usetex": False}  # a $ or an _ in a name is just that
+OWN_LAYOUT = {"figure.autolayout": False, "figure.constrained_layout.use": False}
 
 
 @contextmanager
-def styled() -> Iterator[None]:
-    """The context in which to build a figure. The caller's own matplotlib settings are left as they were."""
-    with mpl.rc_context(STYLE), warnings.catch_warnings():
+def styled(style: Mapping[str, Any] | None = None, own_axes: bool = False) -> Iterator[None]:
+    """The context in which to build a figure. Each of matplotlib's settings that the caller has changed holds.
+
+    `style` has further settings. For the caller's `own_axes`, nothing is set but that names stay text.
+    """
+    untouched = {key: value for key, value in STYLE.items() if mpl.rcParams[key] == mpl.rcParamsDefault[key]}
+    settings: Any = {} if own_axes else {**untouched, **(style or {}), **OWN_LAYOUT}
+    with mpl.rc_context(settings | LITERAL), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         yield
 
@@ -63,8 +67,15 @@ def styled() -> Iterator[None]:
 class Plot(Figure):
     """A figure that keeps its style when it is saved, and that a notebook shows even without pyplot."""
 
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._style: dict[str, Any] = {
+            key: mpl.rcParams[key] for key in mpl.rcParams if key in STYLE or key.startswith("font.")
+        }
+        self._style.pop("savefig.dpi")
+
     def savefig(self, *target: Any, **options: Any) -> None:
-        with styled():
+        with styled(self._style):
             super().savefig(*target, **options)
 
     def _repr_png_(self) -> bytes:
@@ -92,19 +103,34 @@ def figure_bytes(figure: Figure, suffix: str) -> bytes:
     return content.getvalue()
 
 
-def label(name: str) -> str:
-    """A name short enough for a figure. Both ends are kept, since settings differ at the end."""
+def character() -> float:
+    """About how many inches one character of a tick's label or a legend takes."""
+    return float(0.060 * mpl.rcParams["font.size"] / FONT_SIZE)
+
+
+def line() -> float:
+    """The inches from one line of such text to the next."""
+    return float(0.135 * mpl.rcParams["font.size"] / FONT_SIZE)
+
+
+def wrapped(name: str, width: int, longest: int | None = None) -> str:
+    """A name in lines that end between its words. Of an endless one both ends are kept, since settings come last."""
     name, half = plain(name), LONGEST_LABEL // 2
-    return name if len(name) <= LONGEST_LABEL else f"{name[: half - 1]}…{name[-half:]}"
+    name = name if len(name) <= LONGEST_LABEL else f"{name[: half - 1]}…{name[-half:]}"
+    return "\n".join(wrap(name, width, longest or width + 4))
 
 
-def wrapped(name: str, width: int) -> str:
-    return textwrap.fill(label(name), width)
+def colors() -> list[Any]:
+    """The user's cycle of colors, or ours in place of matplotlib's default."""
+    cycle = mpl.rcParams["axes.prop_cycle"]
+    return COLORS if cycle == mpl.rcParamsDefault["axes.prop_cycle"] else cycle.by_key().get("color", COLORS)
 
 
 def look(index: int) -> dict[str, Any]:
     """A color and a marker, so that no series is told by its color alone."""
-    return {"color": COLORS[index % len(COLORS)], "marker": MARKERS[(index + index // len(COLORS)) % len(MARKERS)]}
+    own = colors()
+    shift = index // len(own) if len(own) == len(MARKERS) else 0  # or the pairs would repeat with the colors
+    return {"color": own[index % len(own)], "marker": MARKERS[(index + shift) % len(MARKERS)]}
 
 
 class RoundTicks(Locator):

@@ -2,20 +2,34 @@
 
 from idbench.report.table_model import ReportTable, TableCell
 
-ESCAPES = str.maketrans({"<": "&lt;", ">": "&gt;", "&": "&amp;"} | {c: f"\\{c}" for c in "\\`*_[]|#$~{}"})
+ESCAPES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"} | {c: f"\\{c}" for c in "\\`*_[]|#$~{}"}
+PIECES = {
+    "bold": "**%s**",
+    "second": "*%s*",
+    "separator": " | ",
+    "row": "| %s |\n",
+}  # the report's page joins these too
+_TRANSLATION = str.maketrans(ESCAPES)
 
 
 def _cell(cell: TableCell) -> str:
-    text = cell.shown.translate(ESCAPES)
-    return (f"**{text}**" if cell.bold else text) + cell.marks.translate(ESCAPES)
+    text = cell.shown.translate(_TRANSLATION)
+    if cell.bold or cell.second:
+        text = PIECES["bold" if cell.bold else "second"] % text
+    return text + cell.marks.translate(_TRANSLATION)
 
 
 def markdown(table: ReportTable) -> str:
+    rows = []
+    for index, row in enumerate(table.rows):
+        if index in table.groups:
+            rows.append([TableCell(table.groups[index], second=True), *[TableCell()] * (len(row) - 1)])
+        rows.append(list(row))
     columns = []
-    for column, numeric in zip(table.columns, table.numeric, strict=True):
+    for column, numeric in zip(zip(*rows, strict=True), table.numeric, strict=True):
         texts = [_cell(cell) for cell in column]
         width = max(3, *map(len, texts))
         head, *body = (text.rjust(width) if numeric else text.ljust(width) for text in texts)
         columns.append([head, "-" * (width - 1) + (":" if numeric else "-"), *body])
-    lines = [f"| {' | '.join(row)} |" for row in zip(*columns, strict=True)]
-    return "\n".join([*lines, "", table.caption.translate(ESCAPES), ""])
+    lines = "".join(PIECES["row"] % PIECES["separator"].join(row) for row in zip(*columns, strict=True))
+    return lines if table.bare else f"{lines}\n{table.caption('in italics').translate(_TRANSLATION)}\n"

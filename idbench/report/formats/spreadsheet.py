@@ -22,7 +22,7 @@ def _number(value: float) -> str:
 
 def _marks(cell: TableCell) -> str:
     """What the shown text says and the bare number does not."""
-    bound = cell.text[0] if cell.value is not None and cell.text.startswith(("≥", "<")) else ""
+    bound = cell.text[0] if cell.value is not None and cell.text.startswith(("≥", "<", ">")) else ""
     return bound + cell.marks + FAILED * (cell.text == NO_ANSWER and cell.value is not None)
 
 
@@ -36,6 +36,10 @@ def csv(table: ReportTable) -> str:
             columns.append([f"{name} sd", *(_number(cell.spread) for cell in column[1:])])
         if any(marks := [_marks(cell) for cell in column[1:]]):
             columns.append([f"{name} marks", *marks])
+    if table.groups:
+        starts = [max((start for start in table.groups if start <= row), default=0) for row in range(len(table.rows))]
+        names = [inert(table.groups.get(start, "")) for start in starts[1 : len(starts) - table.feet]]
+        columns.append(["Group", *names, *[""] * table.feet])
     text = io.StringIO()
     csv_module.writer(text, lineterminator="\n").writerows(zip(*columns, strict=True))
     return text.getvalue()

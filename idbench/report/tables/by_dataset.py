@@ -6,56 +6,61 @@ from dataclasses import replace
 
 import numpy as np
 
-from idbench.report.table_model import BEYOND, PARTIAL, ReportTable, TableCell, number, plain, words
+from idbench.report.table_model import BEYOND, PARTIAL, ReportTable, TableCell, number, words
 from idbench.report.tables.cells import case_cells, case_stubs, heading, mean_cells, meaning, truth_cells
+from idbench.report.tables.request import Request
 from idbench.report.wording import scored_sets
 from idbench.scoring.grid import Grid
-from idbench.scoring.metrics import METRICS, Metric
+from idbench.scoring.metrics import LOCAL, METRICS
 
 
-def _by_case(grid: Grid, metric: Metric, cases: Sequence[int], title: str) -> ReportTable:
-    stubs, body = case_stubs(grid, cases), case_cells(grid, metric, cases)
-    rows = [stub + cells for stub, cells in zip(stubs, [words(*grid.estimators), *body], strict=True)]
-    description = f"Each entry is the {meaning(metric)}"
-    if any(cell.spread_text for row in body for cell in row):
-        description += " (mean ± standard deviation over seeds)"
-    if any(cell.bold for row in body for cell in row):
-        description += f"; the {'nearest to d' if metric is METRICS['estimate'] else 'best'} is in bold"
-    description += ". d is the true dimension and D the ambient dimension."
-    return ReportTable(title, description, rows, stubs=len(stubs[0]))
+def _by_case(request: Request, cases: Sequence[int], title: str, truth: str = "true") -> ReportTable:
+    grid, metric = request.grid, request.metric
+    stubs, body = case_stubs(request, cases), case_cells(grid, metric, cases)
+    if grid.cases["n"].nunique() == 1:  # the caption gives it
+        stubs = [row[:-1] for row in stubs]
+    heads = [request.estimator(row) for row in range(len(grid.estimators))]
+    rows = [stub + cells for stub, cells in zip(stubs, [heads, *body], strict=True)]
+    description = f"Each entry is the {meaning(metric)}; d is the {truth} dimension and D the ambient dimension."
+    best = "nearest to d" if metric.name == "estimate" else "best"
+    return ReportTable(title, description, rows, stubs=len(stubs[0]), cases=cases, best=best)
 
 
-def datasets(grid: Grid, metric: Metric) -> ReportTable:
+def datasets(request: Request) -> ReportTable:
     """Data sets by estimators, with the means at the foot."""
+    grid, metric = request.grid, request.metric
     known = ~np.isnan(metric.by_case(grid)).all(axis=0)
-    cases = np.flatnonzero(known) if metric is METRICS["pointwise"] and known.any() else grid.cases.index
-    is_estimate = metric is METRICS["estimate"]
+    shown = known if metric.name in LOCAL and known.any() else np.ones_like(known)
+    is_estimate = metric.name == "estimate"
     title = "Estimates" if is_estimate else f"{metric.heading} by data set"
-    table = _by_case(grid, metric, list(cases), title)
+    table = _by_case(request, np.flatnonzero(shown).tolist(), title)
     means = [METRICS["error"], METRICS["mpe"]] if is_estimate else [metric]
-    over = means[0].cases(grid, "all") & (known | (metric is not METRICS["pointwise"]))
+    over = (grid.select("all") if is_estimate else metric.cases(grid, "all")) & shown
     if not over.any():
         return table
     blank = [TableCell()] * (table.stubs - 1)
-    feet = [[TableCell(heading(one) if is_estimate else "Mean"), *blank, *mean_cells(grid, one, over)] for one in means]
-    about = f" The foot covers {scored_sets(grid)}." if means[0].needs_truth else ""
+    feet = [
+        [TableCell(heading(one) if is_estimate else "Mean"), *blank, *mean_cells(grid, request.rounded(one), over)]
+        for one in means
+    ]
+    about = f" The foot covers {scored_sets(grid)}." if (over != shown).any() else ""
     if is_estimate:
         about += "".join(f" {one.heading} is the {one.meaning}." for one in means)
     return replace(table, rows=[*table.rows, *feet], feet=len(feet), description=table.description + about)
 
 
-def real(grid: Grid, metric: Metric) -> ReportTable | None:
+def real(request: Request) -> ReportTable | None:
     """The sets without an exact dimension, beside what the literature gives for them."""
-    cases = grid.cases[~grid.cases["exact"]]
-    if cases.empty:
+    cases = np.flatnonzero(~request.grid.cases["exact"]).tolist()
+    if not cases:
         return None
-    table = _by_case(grid, metric, list(cases.index), "Real data against the literature")
-    table = replace(table, description=table.description.replace("the true dimension", "the published dimension"))
-    return table.transposed() if len(cases) < len(grid.estimators) else table
+    table = _by_case(request, cases, "Real data against the literature", "published")
+    return table.transposed() if len(cases) < len(request.grid.estimators) else table
 
 
-def sizes(grid: Grid, metric: Metric) -> ReportTable | None:
+def sizes(request: Request) -> ReportTable | None:
     """A column for each N, for the data sets that were run at several."""
+    grid, metric = request.grid, request.metric
     cases = grid.cases[grid.cases.duplicated("dataset", keep=False)]
     if cases.empty:
         return None
@@ -63,15 +68,20 @@ def sizes(grid: Grid, metric: Metric) -> ReportTable | None:
     cells = dict(zip(cases.index, case_cells(grid, metric, cases.index), strict=True))
     rows = [words("Data set", "d", "Estimator", *(f"N = {n:,}" for n in columns))]
     beyond = grid.cases["beyond"].to_numpy()
+
+    def entry(case: int | None, row: int) -> TableCell:
+        if case is None:
+            return number(math.nan)
+        cell = cells[case][row]
+        return cell._replace(bold=False, second=False, marks=BEYOND * bool(beyond[case]) + cell.marks)
+
     for name, own in cases.groupby("dataset", sort=False)["n"]:
         at = dict(zip(own, own.index, strict=True))
-        for row in np.flatnonzero(grid.ran[:, own.index].any(axis=1)):
-            found = {n: cells[case][row] for n, case in at.items()}
-            found = {n: c._replace(bold=False, marks=BEYOND * bool(beyond[at[n]]) + c.marks) for n, c in found.items()}
-            stub = [TableCell(plain(str(name))), truths[own.index[0]], TableCell(plain(grid.estimators[row]))]
-            rows.append(stub + [found.get(n, number(math.nan)) for n in columns])
-    description = f"Each entry is the {meaning(metric)}; ± gives the standard deviation over several seeds."
-    return ReportTable(f"{metric.heading} against the number of points", description, rows, stubs=3)
+        for row in np.flatnonzero(grid.ran[:, own.index].any(axis=1)).tolist():
+            stub = [request.names.cell(str(name)), truths[own.index[0]], request.estimator(row)]
+            rows.append(stub + [entry(at.get(n), row) for n in columns])
+    title, description = f"{metric.heading} against the number of points", f"Each entry is the {meaning(metric)}."
+    return ReportTable(title, description, rows, stubs=3, cases=list(cases.index))
 
 
 def quoted(grid: Grid) -> list[tuple[int, int, float, str]]:
@@ -88,18 +98,18 @@ def quoted(grid: Grid) -> list[tuple[int, int, float, str]]:
     return found
 
 
-def published(grid: Grid, _: Metric) -> ReportTable | None:
+def published(request: Request) -> ReportTable | None:
     """A paper's figures beside ours."""
+    grid, metric = request.grid, request.rounded(METRICS["estimate"])
     figures = quoted(grid)
     if not figures:
         return None
-    ours = case_cells(grid, METRICS["estimate"], [case for _, case, _, _ in figures])
+    cases = [case for _, case, _, _ in figures]
     sources = list(dict.fromkeys(source for *_, source in figures))
     rows = [words("Data set", "N", "Estimator", "Published", "This run", "Source")]
-    for (row, case, value, source), cells in zip(figures, ours, strict=True):
-        name, n = grid.cases["dataset"][case], grid.cases["n"][case]
-        stub = [*words(name), number(n), *words(grid.estimators[row])]
-        mine = cells[row]._replace(bold=False, marks=cells[row].marks.replace(PARTIAL, ""))
-        rows.append([*stub, number(value, 2), mine, number(sources.index(source) + 1)])
+    for (row, case, value, source), cells in zip(figures, case_cells(grid, metric, cases), strict=True):
+        stub = [request.names.cell(grid.cases["dataset"][case]), number(grid.cases["n"][case]), request.estimator(row)]
+        mine = cells[row]._replace(bold=False, second=False, marks=cells[row].marks.replace(PARTIAL, ""))
+        rows.append([*stub, number(value, metric.digits), mine, number(sources.index(source) + 1)])
     credit = " ".join(f"Source {index}: {source.rstrip('.')}." for index, source in enumerate(sources, 1))
-    return ReportTable("Published estimates beside ours", credit, rows, stubs=3)
+    return ReportTable("Published estimates beside ours", credit, rows, stubs=3, cases=sorted(set(cases)))

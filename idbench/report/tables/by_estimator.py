@@ -1,99 +1,152 @@
-"""The tables that have a row for each estimator. Each is None where the run holds nothing for it."""
+"""The tables of each estimator's scores. Each is None where the run holds nothing for it."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 
+from idbench.arrays import Booleans
 from idbench.report import wording
-from idbench.report.table_model import ABSENT, ReportTable, TableCell, number, words
-from idbench.report.tables.cells import embolden, heading, mean_cells, meaning, scale
-from idbench.scoring import ranks, reach, standings, sweeps
-from idbench.scoring.grid import Grid
-from idbench.scoring.metrics import METRICS, Metric
-from idbench.scoring.tuning import tunings
+from idbench.report.table_model import ABSENT, FAILED, ReportTable, TableCell, number, words
+from idbench.report.tables.cells import heading, mean_cells, meaning, ranked_numbers, scale
+from idbench.report.tables.request import Request
+from idbench.scoring import properties, ranks, reach, standings, sweeps
+from idbench.scoring.metrics import METRICS
 
-INTERVAL = "; Low and High bound its 95 % bootstrap interval over data sets"
 PARTS = {"all": "", "within": " within the limit", "beyond": " beyond the limit"}
+LEGEND = {
+    ("Low", "High"): "Low and High bound its 95 % bootstrap interval over data sets.",
+    ("Median",): "Median is its median over them.",
+    ("Within", "Beyond"): "Within and Beyond split it at the limit d = 2·log₁₀ N.",
+    ("Time (s)",): "Time is the mean for one estimate on the same sets.",
+}
+SPARE = (("Mean rank",), ("Within", "Beyond"), ("Low", "High"))
+UNPLACED = {
+    False: "An estimator that was not run on all of these has no place.",
+    True: "An estimator without pointwise values on all of these has no place.",
+}
 
 
-def _rows(grid: Grid, columns: dict[str, list[TableCell]]) -> list[list[TableCell]]:
+def score_legend(basis: str) -> str:
+    return (
+        f"The order is by Score: the {wording.BASES[basis]} with each failure charged as the worst answer on its "
+        "sample, and at least 100 %."
+    )
+
+
+def _rows(request: Request, columns: Mapping[str, list[TableCell]]) -> list[list[TableCell]]:
     """The columns that hold anything, after the estimators' names, in the order of the leaderboard."""
     columns = {name: cells for name, cells in columns.items() if any(cell.text != ABSENT for cell in cells)}
-    body = [
-        [*words(grid.estimators[row]), *(cells[row] for cells in columns.values())]
-        for row in standings.best_first(grid)
-    ]
+    order = standings.best_first(request.grid)
+    body = [[request.estimator(row), *(cells[row] for cells in columns.values())] for row in order]
     return [words("Estimator", *columns), *body]
 
 
-def leaderboard(grid: Grid, metric: Metric) -> ReportTable | None:
+def _indices(cases: Booleans) -> list[int]:
+    return np.flatnonzero(cases).tolist()
+
+
+def leaderboard(request: Request) -> ReportTable | None:
+    grid, metric = request.grid, request.metric
     scored = grid.select("all")
     if not scored.any():
         return None
     board, columns = standings.leaderboard(grid), {}
-    description = f"{metric.heading} is the {meaning(metric)}, over {wording.scored_sets(grid)}"
+    description = f"{metric.heading} is the {meaning(metric)}, over {wording.scored_sets(grid)}."
+    placed = board.dropna()
+    if (grid.failing | grid.partial)[placed["row"]][:, scored].any() or metric.name != grid.basis:
+        score = placed["score"].reindex(grid.estimators).to_numpy() * 100
+        columns["Score (%)"] = ranked_numbers(score, request.basis.digits)
     columns[heading(metric)] = mean_cells(grid, metric, scored)
     ends = standings.interval(grid, metric) * scale(metric)
-    if not np.isnan(ends).all():
-        columns["Low"], columns["High"] = ([number(end, metric.digits) for end in side] for side in ends.T)
-        description += INTERVAL
-    description += ". Within and Beyond split it at the limit d = 2·log₁₀ N."
-    columns |= {part.title(): mean_cells(grid, metric, grid.select(part)) for part in ("within", "beyond")}
+    columns["Low"], columns["High"] = ([number(end, metric.digits) for end in side] for side in ends.T)
+    columns["Median"] = mean_cells(grid, metric, scored, standings.median(grid, metric))
+    if grid.select("within").any() and grid.select("beyond").any():
+        columns |= {part.title(): mean_cells(grid, metric, grid.select(part)) for part in ("within", "beyond")}
     if len(board) > 1:
-        mean_ranks = ranks.mean_ranks(grid)
-        columns["Mean rank"] = embolden([number(rank, 1) for rank in mean_ranks], mean_ranks)
-    if grid.failed.any():
-        columns["Failed cells"] = [number(count) for count in grid.failed.sum(axis=1)]
-    columns["Time (s)"] = mean_cells(grid, METRICS["time"], np.ones_like(scored))
-    placed = board.dropna()
-    if (grid.failing | grid.partial)[placed["row"]][:, scored].any() or metric is not METRICS["error"]:
-        score = placed["score"].reindex(grid.estimators).to_numpy() * 100
-        columns = {"Score (%)": embolden([number(value, 1) for value in score], score), **columns}
-        description += " The order is by Score: the error with each failure charged as the worst answer on its sample,"
-        description += " and at least 100 %."
+        columns["Mean rank"] = ranked_numbers(ranks.mean_ranks(grid), 1)
+    if (failures := grid.count(grid.failed)[:, scored].sum(axis=1)).any():
+        columns["Failed cells"] = [number(count) for count in failures]
+    columns["Time (s)"] = mean_cells(grid, request.rounded(METRICS["time"]), scored)
+    legend = {**LEGEND, ("Score (%)",): score_legend(grid.basis)}
     if board["absent"].any():
-        description += " An estimator that was not run on all of these has no place."
+        legend["#",] = UNPLACED[grid.basis == "pointwise"]
     places = [TableCell("#"), *(number(place) for place in board["place"])]
-    rows = [[place, *row] for place, row in zip(places, _rows(grid, columns), strict=True)]
-    return ReportTable("Leaderboard", description, rows, stubs=2)
+    rows = [[place, *row] for place, row in zip(places, _rows(request, columns), strict=True)]
+    return ReportTable("Leaderboard", description, rows, stubs=2, cases=_indices(scored), legend=legend, spare=SPARE)
 
 
-def scores(grid: Grid, _: Metric, part: str) -> ReportTable | None:
+def scores(request: Request, part: str) -> ReportTable | None:
     """Every metric at once."""
-    metrics = [metric for name, metric in METRICS.items() if name != "estimate"]
-    if not METRICS["time"].cases(grid, part).any():
+    grid, metrics = request.grid, [request.rounded(metric) for name, metric in METRICS.items() if name != "estimate"]
+    if not METRICS["failures"].cases(grid, part).any():
         return None
-    rows = _rows(grid, {heading(metric): mean_cells(grid, metric, metric.cases(grid, part)) for metric in metrics})
-    shown = {cell.text for cell in rows[0]}
-    legend = "; ".join(f"{metric.heading}: {metric.meaning}" for metric in metrics if heading(metric) in shown)
-    return ReportTable(f"All scores{PARTS[part]}", f"Means over data sets. {legend}.", rows)
+    rows = _rows(request, {heading(metric): mean_cells(grid, metric, metric.cases(grid, part)) for metric in metrics})
+    legend: dict[tuple[str, ...], str] = {(heading(one),): f"{one.heading}: {one.meaning}." for one in metrics}
+    cases = _indices(METRICS["failures"].cases(grid, part))
+    return ReportTable(f"All scores{PARTS[part]}", "Means over data sets.", rows, cases=cases, legend=legend)
 
 
-def _swept(grid: Grid, metric: Metric, sweep: sweeps.Sweep, symbol: str, against: str) -> ReportTable | None:
-    if not sweep:
+def _split(request: Request, parts: Mapping[str, Booleans], title: str, over: str) -> ReportTable | None:
+    """A column for each part of the cases."""
+    if not parts:
         return None
-    columns = {f"{symbol} = {level:,.10g}": mean_cells(grid, metric, cases) for level, cases in sweep.items()}
-    sets = wording.counted(grid.cases["dataset"][next(iter(sweep.values()))].nunique(), "data set")
-    description = f"Each entry is the {meaning(metric)}, over the same {sets}."
-    return ReportTable(f"{metric.heading} against {against}", description, _rows(grid, columns))
+    metric, cases = request.metric, _indices(np.any(list(parts.values()), axis=0))
+    columns = {name: mean_cells(request.grid, metric, own) for name, own in parts.items()}
+    description = f"Each entry is the {meaning(metric)}, over {over}."
+    return ReportTable(f"{metric.heading} {title}", description, _rows(request, columns), cases=cases)
 
 
-def noise(grid: Grid, metric: Metric) -> ReportTable | None:
-    return _swept(grid, metric, sweeps.over_noise(grid), "η", "the level of noise η")
+def level_heading(symbol: str, level: float) -> str:
+    return f"{symbol} = {level:,.10g}"
 
 
-def mean_by_size(grid: Grid, metric: Metric) -> ReportTable | None:
-    return _swept(grid, metric, sweeps.over_size(grid), "N", "the number of points N")
+def _swept(request: Request, sweep: sweeps.Sweep, symbol: str, against: str) -> ReportTable | None:
+    parts = {level_heading(symbol, level): cases for level, cases in sweep.items()}
+    return _split(request, parts, f"against {against}", "the same data sets in each column")
 
 
-def reaches(grid: Grid, _: Metric) -> ReportTable | None:
-    found = reach.reach(grid)
+def noise(request: Request) -> ReportTable | None:
+    return _swept(request, sweeps.over_noise(request.grid), "η", "the level of noise η")
+
+
+def mean_by_size(request: Request) -> ReportTable | None:
+    return _swept(request, sweeps.over_size(request.grid), "N", "the number of points N")
+
+
+def groups(request: Request) -> ReportTable | None:
+    parts = {family.capitalize(): cases for family, cases in properties.groups(request.grid).items()}
+    return _split(request, parts, "by group", "the data sets of one group")
+
+
+def costs(request: Request) -> ReportTable | None:
+    """What each property of a data set costs each estimator."""
+    grid, found = request.grid, properties.costs(request.grid)
+    if found is None:
+        return None
+    digits, scored = request.rounded(METRICS["log-ratio"]).digits, grid.select("all")
+    marks = [FAILED * bool(failing) for failing in grid.failing[:, scored].sum(axis=1)]
+    columns = {
+        name.capitalize(): [number(cost, digits)._replace(marks=mark) for cost, mark in zip(own, marks, strict=True)]
+        for name, own in zip(found.properties, found.octaves.T, strict=True)
+    }
+    worst = [found.costliest(row) for row in range(len(grid.estimators))]
+    columns["Costs most"] = words(*(one[0] + " (unsure)" * (not one[1]) if one else ABSENT for one in worst))
+    description = (
+        "Each entry is what a property adds to |log₂(estimate / truth)|, by a least-squares fit on all of them "
+        f"together: 1 is a further factor of two. Unsure: within {properties.CLEAR} standard errors of no cost."
+    )
+    return ReportTable("The cost of each property", description, _rows(request, columns), cases=_indices(scored))
+
+
+def reaches(request: Request) -> ReportTable | None:
+    found = reach.reach(request.grid)
     if found.empty:
         return None
     columns: dict[str, list[TableCell]] = {}
     for row, n, furthest, multiple, at_least, smallest in found.itertuples(index=False):
         dimensions, multiples = (
-            columns.setdefault(name, [number(math.nan)] * len(grid.estimators))
+            columns.setdefault(name, [number(math.nan)] * len(request.grid.estimators))
             for name in (f"N = {n:,}", f"× limit at {n:,}")
         )
         sign = "≥" * bool(at_least)
@@ -103,35 +156,4 @@ def reaches(grid: Grid, _: Metric) -> ReportTable | None:
         "The largest dimension of a bent cube up to which the mean relative bias stays within 10 %, and that as a "
         "multiple of the limit 2·log₁₀ N. With ≥, the largest cube tried was reached."
     )
-    return ReportTable("Reach", description, _rows(grid, columns))
-
-
-def versus(grid: Grid, _: Metric, chosen: int | None = None) -> ReportTable | None:
-    """One estimator, by default the leader, against each other one."""
-    chosen = standings.best_first(grid)[0] if chosen is None else chosen
-    outcome = ranks.versus(grid, chosen)
-    if outcome.empty:
-        return None
-    rows = [words("Against", "Wins", "Ties", "Losses", "p", "Verdict")]
-    for rival, wins, ties, losses, p, ahead in outcome.itertuples():
-        shown = TableCell(f"<{wording.SMALLEST_P}", p) if p < wording.SMALLEST_P else number(p, 3)
-        verdict = "undecided" if p >= ranks.ALPHA else "better" if ahead else "worse"
-        rows.append([*words(rival), number(wins), number(ties), number(losses), shown, TableCell(verdict)])
-    description = (
-        "The data sets on which its error, with failures charged, is lower, the same or higher. p is from Wilcoxon's "
-        "signed-rank test, with Holm's correction for the rows of this table."
-    )
-    return ReportTable(f"Wins and losses of {grid.estimators[chosen]}", description, rows)
-
-
-def tuning(grid: Grid, _: Metric) -> ReportTable | None:
-    rows = [words("Estimator", "Settings", "Default", "Tuned, held out", "Best in hindsight", "Best setting")]
-    for one in tunings(grid):
-        errors = [one.errors.get(one.default or "", math.nan), one.held_out, one.errors[one.best]]
-        cells = [number(100 * error, 1) for error in errors]
-        rows.append([*words(one.name), number(len(one.errors)), *cells, *words(one.best)])
-    description = (
-        "Error in %, with failures charged. Held out: each data set is scored with the setting that is best on the "
-        "others. The best in hindsight is chosen on the sets that it is scored on, which flatters it."
-    )
-    return ReportTable("Default and tuned parameters", description, rows) if len(rows) > 1 else None
+    return ReportTable("Reach", description, _rows(request, columns), cases=list(reach.cubes(request.grid).index))

@@ -48,7 +48,8 @@ def full_record():
     return replace(
         record,
         frame=frame,
-        datasets={ODD_NAMES[0]: Description(ODD_MESSAGE, citations=[paper])},
+        datasets={**record.datasets, ODD_NAMES[0]: Description(ODD_MESSAGE, citations=[paper])},
+        presentation={"highlight": "mle:k=5", "names": {"mle:k=10": "MLE with a name of more than thirty letters"}},
         provenance={"suite": ODD_NAMES[1], "command": "idbench run -e '<script>'", "versions": {"numpy": "2"}},
         published=[{"estimator": "mle:k=5", "dataset": "sphere:d=2", "n": 100, "value": 1.93, "source": ODD_NAMES[0]}],
         curves={(ODD_NAMES[0], "sphere:d=2", 100, 0): Curve(x, x**2, "$r_", "C(r)", True, True, (0.1, 0.5))},

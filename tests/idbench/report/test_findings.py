@@ -5,7 +5,7 @@ import pytest
 
 from benchmarks.synthetic_record import synthetic_record
 from idbench import report
-from idbench.report.findings import breakdowns, findings
+from idbench.report.findings import findings
 from idbench.scoring import Grid
 
 
@@ -16,12 +16,10 @@ def two(datasets, **columns):
     return replace(record, frame=record.frame.assign(**{"estimate": estimate, **columns}))
 
 
-def test_the_findings_name_the_winner_and_where_the_loser_breaks_down():
+def test_the_findings_name_the_winner():
     grid = Grid(two(12))
     assert findings(grid)[0].startswith("good has the lowest mean error: 5.0 %")
     assert findings(grid)[1].startswith("good is significantly better than every other")
-    assert "poor is over 25 % off in 12 of 12 cases" in breakdowns(grid)[1]
-    assert "too low" in breakdowns(grid)[1]
 
 
 def test_a_winner_picked_from_a_grid_is_called_so():
@@ -51,3 +49,47 @@ def test_the_ranking_fits_80_columns(estimators):
     lines = report.ranking(synthetic_record(estimators, 30, failing=0.1)).splitlines()
     assert max(map(len, lines)) <= 80
     assert all(line.isprintable() for line in lines)
+
+
+def test_a_setting_that_was_fixed_beforehand_is_not_called_best_in_hindsight():
+    record = two(12, estimator=lambda frame: frame["estimator"].map({"poor": "mle:k=9", "good": "mle:k=5"}))
+    declared = replace(record, presentation={"fixed": "mle:k=5"})
+    assert "mle:k=5 was fixed beforehand" in " ".join(findings(Grid(declared)))
+    figure = [text.get_text() for text in report.figure(declared, "tuning-mle-k").legends[0].get_texts()]
+    for text in (" ".join(findings(Grid(declared))), report.table(record, kind="tuning", fixed="mle:k=5"), str(figure)):
+        assert "hindsight" not in text
+
+
+def test_a_lead_that_only_rounding_gives_is_called_so():
+    record = synthetic_record(["plain", "wrapped"], 12, 1)
+    estimate = record.frame["truth"] + np.random.default_rng(0).uniform(-0.3, 0.3, len(record.frame))
+    estimate = estimate.where(record.frame["estimator"] == "plain", estimate.round())
+    record = replace(record, frame=record.frame.assign(estimate=estimate))
+    text = " ".join(report.ranking(record).split())
+    assert "wrapped is significantly better" in text
+    assert "against plain does not survive rounding both sides" in text
+    assert "wrapped°" in text
+    assert "plain°" not in text
+    assert report.table(record, format="csv", against="wrapped").splitlines()[1].endswith("better,undecided")
+    assert report.table(record, "rounded", "csv", against="wrapped").splitlines()[1].startswith("plain,0,12,0,0,")
+
+
+def test_a_lead_that_survives_rounding_gets_no_such_sentence():
+    assert "rounding" not in " ".join(findings(Grid(two(21))))
+
+
+def test_what_was_done_to_a_users_file_is_said():
+    record = two(3, preparation=lambda frame: np.where(frame["dataset"] == "sphere:d=1", "Left out: id.", ""))
+    assert "sphere:d=1: Left out: id." in findings(Grid(record))
+    assert "Left out: id." in report.ranking(record)
+
+
+def test_each_group_has_its_winner_and_each_estimator_its_costliest_property():
+    record = synthetic_record(["shy", "bent"], 12, 1, noise=(0, 0.1))
+    frame = record.frame
+    hurt = np.where(
+        frame["estimator"] == "shy", frame["dataset"].str.contains("noise"), ~frame["dataset"].str.contains("hyper")
+    )
+    text = " ".join(findings(Grid(replace(record, frame=frame.assign(estimate=frame["truth"] * (1.01 + hurt))))))
+    assert "Best in each group: curved, shy (51.0 %); flat, bent (1.0 %)." in text
+    assert "costs most is noise for shy; curvature for bent." in text

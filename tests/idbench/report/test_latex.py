@@ -13,10 +13,10 @@ from idbench.scoring import Grid
 
 @pytest.fixture
 def typeset(program, tmp_path):
-    """Compile a document that loads only booktabs, and check that everything fits its page."""
+    """Compile a document, by default with only booktabs, and check that everything fits its page."""
 
-    def run(body, size="10pt"):
-        source = rf"\documentclass[{size}]{{article}}\usepackage{{booktabs}}\begin{{document}}" + f"\n{body}\n"
+    def run(body, size="10pt", packages="booktabs"):
+        source = rf"\documentclass[{size}]{{article}}\usepackage{{{packages}}}\begin{{document}}" + f"\n{body}\n"
         (tmp_path / "paper.tex").write_text(source + r"\end{document}", encoding="ascii")
         command = [program("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "paper.tex"]
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
@@ -67,3 +67,21 @@ def test_markup_in_a_name_is_printed_as_it_is(full_record):
     source = report.table(full_record, kind="leaderboard")
     assert r"\textless{}script\textgreater{}" in source
     assert r"a\%b\&c\#d\$e\$\textbackslash{}f" in source
+
+
+@pytest.mark.parametrize("packages", ["booktabs", "booktabs,graphicx,colortbl"])
+def test_six_estimators_on_24_sets_fit_a_column_or_a_page_in_one_piece(typeset, packages):
+    record = synthetic_record(6, 24, 20, failing=0.05)
+    sources = [
+        report.table(record, kind=kind, width=width, highlight="twonn", label=f"tab:{kind}-{width}", groups=groups)
+        for kind, groups in [("datasets", None), ("leaderboard", "family"), ("versus", None)]
+        for width in ("column", "page")
+    ]
+    assert [source.count(r"\toprule") for source in sources] == [1] * 6
+    typeset("\\clearpage\n".join(sources), "twocolumn", packages)
+
+
+def test_a_bare_table_is_one_tabular(typeset):
+    source = report.table(synthetic_record(2, 3), bare=True)
+    assert source.startswith(r"\begin{tabular}")
+    typeset(rf"\noindent{source}")

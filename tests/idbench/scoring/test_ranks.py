@@ -2,10 +2,12 @@ import itertools
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy import stats
 
 from idbench.scoring import Grid, compare
-from idbench.scoring.ranks import RankTest, friedman, holm, wilcoxon
+from idbench.scoring.ranks import RankTest, friedman, holm, versus, wilcoxon
 
 
 @pytest.mark.parametrize("n", [2, 5, 9, 13, 14, 24, 50, 51, 200])
@@ -43,9 +45,25 @@ def test_a_comparison_tests_data_sets_and_not_seeds_or_noise_levels(record_of):
     assert found.p[np.triu_indices(3, 1)] == pytest.approx(holm(np.array(raw)))
 
 
-def test_a_bar_joins_only_estimators_of_which_no_two_differ():
-    p = np.ones((4, 4))
-    for pair in [(0, 2), (0, 3)]:
-        p[pair] = p[pair[::-1]] = 0.01
-    assert RankTest(list("abcd"), np.arange(4.0), 20, 0.001, p).groups() == [(0, 1), (1, 3)]
-    assert RankTest(list("abcd"), np.arange(4.0), 20, 0.3, p).groups() == [(0, 3)]
+@given(st.integers(2, 9), st.randoms(use_true_random=False))
+def test_two_estimators_share_a_bar_exactly_if_their_test_does_not_part_them(count, random):
+    p = np.ones((count, count))
+    for pair in itertools.combinations(range(count), 2):
+        p[pair] = p[pair[::-1]] = random.choice([0.01, 0.2])
+    groups = RankTest(list(map(str, range(count))), np.arange(count), 20, 0.001, p).groups()
+    joined = {pair for group in groups for pair in itertools.combinations(group, 2)}
+    assert joined == {pair for pair in itertools.combinations(range(count), 2) if p[pair] > 0.05}
+
+
+def test_versus_has_the_diagrams_p_and_the_mean_paired_difference(record_of):
+    errors = np.random.default_rng(2).uniform(0, [[0.2], [0.3], [0.6], [0.25]], (4, 40))
+    answers = {name: {f"s{i}": [1 + e] for i, e in enumerate(own)} for name, own in zip("abcd", errors, strict=True)}
+    grid = Grid(record_of(answers, dict.fromkeys(answers["a"], 1)))
+    outcome, found, gaps = versus(grid, 0), compare(grid), errors[0] - errors[2]
+    diagram = dict(zip(found.estimators, found.p[found.estimators.index("a")], strict=True))
+    assert outcome["p"].to_dict() == {name: diagram[name] for name in "bcd"}
+    half = 1.96 * gaps.std() / np.sqrt(40)
+    assert outcome["difference"]["c"] == pytest.approx(gaps.mean())
+    assert outcome.loc["c", ["low", "high"]].tolist() == pytest.approx(
+        gaps.mean() + np.array([-half, half]), abs=half / 8
+    )

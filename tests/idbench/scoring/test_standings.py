@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from idbench.scoring import METRICS, Grid, leaderboard, scores
 from idbench.scoring.ranks import mean_ranks, versus
 from idbench.scoring.record import Description
-from idbench.scoring.standings import interval
+from idbench.scoring.standings import interval, median
 
 TRUTHS = {"low": 2, "high": 10, "real": (8, 11), "open": None}
 A = {"low": [1.8, 2.4], "high": [8, 9], "real": [6, 9], "open": [3, 5]}
@@ -24,6 +24,8 @@ def grid(record_of):
 def test_every_score_equals_its_value_by_pencil(grid):
     expected = {
         "error": (0.1 + 0.2 + 0.2 + 0.1) / 4,
+        "rounded": (0 + 0 + 0.2 + 0.1) / 4,
+        "log-ratio": np.abs(np.log2([0.9, 1.2, 0.8, 0.9])).mean(),
         "mpe": (0.05 + 0.15) / 2,
         "bias": (0.1 - 1.5) / 2,
         "relative-bias": (0.05 - 0.15) / 2,
@@ -32,6 +34,8 @@ def test_every_score_equals_its_value_by_pencil(grid):
         "exact": 0.5,
         "coverage": 0.5,
         "pointwise": math.nan,
+        "concordance": math.nan,
+        "parts": math.nan,
         "failures": 0,
         "time": 2,
     }
@@ -111,3 +115,25 @@ def test_the_interval_is_that_of_a_mean_over_data_sets_however_many_seeds(record
         answers = {f"set{i}": [1 + error] * seeds for i, error in enumerate(errors)}
         ends = interval(Grid(record_of({"a": answers}, dict.fromkeys(answers, 1))), METRICS["error"])
         assert ends[0] == pytest.approx([errors.mean() - half, errors.mean() + half], abs=0.1 * half)
+
+
+def test_one_wild_answer_moves_the_mean_but_not_the_median(record_of):
+    grid = Grid(record_of({"a": {"x": [1.1], "y": [1.2], "z": [1e308, 1e308]}}, dict.fromkeys("xyz", 1)))
+    assert median(grid, METRICS["error"]) == pytest.approx([0.2])
+    assert 1e90 < leaderboard(grid)["score"]["a"] < math.inf
+
+
+def test_unions_are_ranked_and_tested_by_the_pointwise_error(record_of):
+    sets = [f"union{i}" for i in range(8)]
+    answers = {name: {one: [estimate] for one in sets} for name, estimate in [("flat", 5), ("poor", 5), ("good", 9)]}
+    record = record_of(answers, dict.fromkeys(sets, (2, 8)))
+    errors = record.frame["estimator"].map({"poor": 0.4, "good": 0.05}) + record.frame.index / 1e4
+    grid = Grid(replace(record, frame=record.frame.assign(truth_kind="exact", pointwise_error=errors)))
+    assert leaderboard(grid)["place"].to_dict() == pytest.approx({"good": 1, "poor": 2, "flat": math.nan}, nan_ok=True)
+    assert versus(grid, grid.estimators.index("good"))["verdict"].to_dict() == {"poor": "better"}
+    assert np.isnan(mean_ranks(grid)[0])
+
+
+def test_pointwise_errors_on_plain_sets_do_not_take_over_the_ranking(record_of):
+    record = record_of(ANSWERS, TRUTHS)
+    assert Grid(replace(record, frame=record.frame.assign(pointwise_error=0.1))).basis == "error"

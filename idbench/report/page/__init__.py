@@ -1,0 +1,1 @@
+"""report.html, one file that works offline, and the shorter view that a notebook shows."""
