@@ -1,9 +1,8 @@
 """Running a benchmark, and the results that it gives."""
 
 import os
-import sys
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,12 +13,11 @@ from idbench.errors import InputError
 from idbench.harness.executors.local import Machine
 from idbench.harness.messages import DEFAULT_SECONDS, Limits, size_in_bytes
 from idbench.harness.plan import Plan
-from idbench.harness.provenance import provenance_of
+from idbench.harness.provenance import occasion, provenance_of
 from idbench.harness.running import Executor, complete
 from idbench.harness.store import database
-from idbench.harness.store.included import include_rows, read_rows
-from idbench.harness.store.writer import Store
-from idbench.harness.suites import Suite, load_suite
+from idbench.harness.store.writer import Store, begin_run
+from idbench.harness.suites import SHIPPED, Suite, keys_in, load_suite
 from idbench.registry import Registry, installed
 
 if TYPE_CHECKING:
@@ -87,12 +85,16 @@ def run(
     estimators: Any = None,
     datasets: Any = None,
     n: int | Iterable[int] | None = None,
-    seeds: int | None = None,
+    seeds: int | Iterable[int] | None = None,
     plugins: Place | Iterable[Place] = (),
     jobs: int | None = None,
     timeout: float | None = None,
     memory: str | float | None = None,
     retry: bool = False,
+    fresh: str | Iterable[str] = (),
+    fixed: str | Iterable[str] = (),
+    pointwise: bool = False,
+    all_stored: bool = False,
     client: Any = None,
     include: Place | Iterable[Place] = (),
     out: Place | None = None,
@@ -101,43 +103,76 @@ def run(
 ) -> Results:
     """Run each estimator of a suite on each of its samples.
 
-    `suite` is a name, a TOML file or a Suite. `estimators`, `datasets`, `n` and `seeds` (a count) each replace that
-    part of it; the first two take specs and functions. What the files in `plugins` define joins the suite's entries.
+    `suite` is a name, a TOML file or a Suite. `estimators`, `datasets`, `n` and `seeds` (a count or a list) each
+    replace that part of it; the first two take specs and functions. What the files in `plugins` define joins it.
     `timeout` (seconds) and `memory` (such as "4GB") limit each cell. `jobs` cells run at once on this machine, unless
-    `client` is a Dask client or a scheduler's address. `include` names the results.csv of other runs, whose rows are
-    added where the samples are the same.
+    `client` is a Dask client or a scheduler's address. `include` names the folders or results.csv of other runs, or is
+    "published"; their rows are added where the samples are the same. `fixed` names the settings that were chosen
+    before any result was seen. `pointwise` keeps pointwise values for the report.
 
-    With `out`, each cell is stored in that folder at once, stored cells are reused (failed ones too, unless `retry`),
-    and the report is written there if `report`. Without it nothing is written, and the results are only in memory.
+    With `out`, each cell is stored in that folder at once, and the report is written there if `report`. Stored cells
+    are reused, but for those of the specs in `fresh` and, with `retry`, failed ones. `all_stored` adds the folder's
+    other cells to the results. Without `out` nothing is written, unless the suite names a folder.
     """
-    files, published = _paths(plugins), [row for file in _paths(include) for row in read_rows(file)]
+    files, others = [Path(file) for file in _listed(plugins)], _listed(include)
     registry = Registry(files) if files else installed()
-    if published and estimators is None:
+    if others and estimators is None and "plugins" not in keys_in(suite):
         estimators = registry.in_files("estimator") or None  # the included rows stand in for the suite's own
     chosen = load_suite(suite, registry, estimators=estimators, datasets=datasets, n=n, seeds=seeds, timeout=timeout)
+    presentation = dict(chosen.presentation)
+    if presentation:
+        reports.check_presentation(presentation)
+    if declared := _listed(fixed):
+        presentation["fixed"] = [*_listed(presentation.get("fixed", ())), *declared]
     limits = Limits(chosen.timeout or DEFAULT_SECONDS, None if memory is None else size_in_bytes(memory))
-    plan = Plan.of(_with_plugins(chosen, registry, estimators is None, datasets is None))
-    folder = None if out is None else Path(out)
+    plan = Plan.of(replace(chosen, presentation=presentation, pointwise=chosen.pointwise or pointwise))
+    stale = [payload for spec in _listed(fresh) for payload in plan.named(spec)]
+    included = [
+        entry for place in dict.fromkeys([*chosen.include, *others]) for entry in _included(place, plan, registry)
+    ]
+    folder = chosen.out if out is None else Path(out)
 
-    def waiting() -> None:
-        print(f"Another run is using {folder}. Waiting for it to end.", file=sys.stderr, flush=True)
-
-    with _executor(jobs, client, limits) as executor, database.for_writing(folder, waiting) as connection:
+    with _executor(jobs, client, limits) as executor, database.for_writing(folder) as connection:
         store = Store(connection, plan, provenance_of(plan, executor.describe()), retry)
+        store.retire(stale)
         complete(plan, store, executor, progress, lambda: _import_ahead(report and folder is not None))
-        if _paths(include):
-            include_rows(store, published, registry)
-        results = _read(connection, folder)
-        if report and folder is not None:
-            results.report()  # while the folder is still this run's alone
-    return results
+        return _finished(connection, folder, included, all_stored, report)
 
 
-def load(folder: Place) -> Results:
-    """The results that a run stored in a folder, as they are. No plugin is needed, and nothing is computed."""
+def merge(
+    places: Place | Iterable[Place], out: Place | None = None, *, all_stored: bool = False, report: bool = True
+) -> Results:
+    """One record of several runs, given by their folders or their results.csv, with every data set and seed of each.
+
+    Different versions of one estimator or data set are kept apart, with a warning. Rows that were not timed on the
+    first run's machine are marked as imported. `all_stored` takes each folder's cells beyond its last grid too.
+    """
+    from idbench.harness.store.included import adopt
+    from idbench.harness.store.merging import merged
+    from idbench.harness.store.rows import read_results
+
+    names = [os.fspath(place) for place in _listed(places)]
+    record = merged([part for name in names for part in read_results(Path(name), installed(), all_stored)])
+    folder = None if out is None else Path(out)
+    with database.for_writing(folder) as connection:
+        with database.transaction(connection):
+            begin_run(connection, {**record.provenance, **occasion("merge"), "merged": names}, {})
+            adopt(connection, record)
+        return _finished(connection, folder, [], False, report)
+
+
+def load(folder: Place, all_stored: bool = False) -> Results:
+    """The results that a run stored in a folder, as they are. No plugin is needed, and nothing is computed.
+
+    They are those of the grid that was last asked for or, with `all_stored`, all that the folder holds.
+    """
+    from idbench.harness.store.load import read_record
+
     place = Path(folder)
     with database.for_reading(place) as connection:
-        results = _read(connection, place.parent if place.is_file() else place)
+        record = read_record(connection)
+        record = _with_stored(connection, record) if all_stored else record
+    results = Results(record, place.parent if place.is_file() else place)
     if missing := results.provenance["cells"]["missing"]:
         warnings.warn(
             f"The run in {place} is unfinished: {missing:,} of its {missing + len(results.frame):,} cells are missing.",
@@ -146,33 +181,62 @@ def load(folder: Place) -> Results:
     return results
 
 
-def _read(connection: "sqlite3.Connection", folder: Path | None) -> Results:
-    from idbench.harness.store.load import read_record
+def _included(place: Place, plan: Plan, registry: Registry) -> list[tuple[str, "Record"]]:
+    from idbench.harness.store.rows import read_results
+    from idbench.harness.store.shipped import read_shipped
 
-    return Results(read_record(connection), folder)
+    if place == SHIPPED:
+        return [("the published results", read_shipped(registry, plan.suite.name, plan.sources, without=plan.methods))]
+    return [(os.fspath(place), record) for record in read_results(Path(place), registry)]
+
+
+def _with_stored(connection: "sqlite3.Connection", record: "Record") -> "Record":
+    from idbench.harness.store.load import records_by_run
+    from idbench.harness.store.merging import joined
+
+    whole = joined([record, *records_by_run(connection)], lead=True)
+    if set(whole.frame["dataset"]) == set(record.frame["dataset"]):
+        return whole
+    return replace(whole, provenance={**whole.provenance, "other_data": True})
+
+
+def _finished(
+    connection: "sqlite3.Connection",
+    folder: Path | None,
+    included: Sequence[tuple[str, "Record"]],
+    all_stored: bool,
+    report: bool,
+) -> Results:
+    """Add the other rows that are wanted, and write the report while the folder is still this command's alone."""
+    from idbench.harness.store.included import adopt, on_samples_of, warn_of_unshown
+    from idbench.harness.store.load import read_record
+    from idbench.harness.store.merging import joined
+
+    record = read_record(connection)
+    if included or all_stored:
+        record = joined([record, *on_samples_of(record, included)], lead=True) if included else record
+        record = _with_stored(connection, record) if all_stored else record
+        with database.transaction(connection):
+            adopt(connection, record)
+        record = read_record(connection)
+    if not all_stored:
+        warn_of_unshown(connection)
+    results = Results(record, folder)
+    if report and folder is not None:
+        results.report()
+    return results
 
 
 def _import_ahead(for_report: bool) -> None:
     """While the workers compute, load what is needed after them."""
-    import idbench.harness.store.load  # noqa: F401
+    import idbench.harness.store.included  # noqa: F401
 
     if for_report:
         reports.warm_up()
 
 
-def _paths(given: Place | Iterable[Place]) -> list[Path]:
-    return [Path(given)] if isinstance(given, str | os.PathLike) else [Path(entry) for entry in given]
-
-
-def _with_plugins(suite: Suite, registry: Registry, add_estimators: bool, add_datasets: bool) -> Suite:
-    """The suite with what it lacks of the plugin files: estimators in every block, and data sets in the first."""
-    named = {method.plugin.name for method in suite.estimators}
-    methods = [registry.method(name) for name in registry.in_files("estimator") if add_estimators and name not in named]
-    named = {source.plugin.name for source in suite.datasets}
-    names = [name for name in registry.in_files("dataset") if add_datasets and name not in named]
-    sources = [source for name in names for source in registry.sources(name)]
-    first, *rest = (replace(block, estimators=(*block.estimators, *methods)) for block in suite.blocks)
-    return replace(suite, blocks=(replace(first, datasets=(*first.datasets, *sources)), *rest))
+def _listed(given: Any) -> list[Any]:
+    return [given] if isinstance(given, str | os.PathLike) else list(given or ())
 
 
 def _executor(jobs: int | None, client: Any, limits: Limits) -> AbstractContextManager[Executor]:

@@ -74,6 +74,25 @@ def test_a_container_limits_cores_and_memory(files, cores, tmp_path, monkeypatch
     assert (machine.cores(), machine.memory(), machine.memory(free=True)) == (cores, 4096, 4096)
 
 
+@pytest.mark.parametrize(
+    ("memberships", "job", "name", "unlimited"),
+    [
+        ("0::/slurm/job_7/step_0", "slurm/job_7", "memory.max", "max"),
+        ("5:cpuset:/other\n4:memory:/slurm/job_7/step_0", "memory/slurm/job_7", "memory.limit_in_bytes", 2**63 - 4096),
+    ],
+)
+def test_a_batch_jobs_memory_limit_is_found_above_its_own_group(
+    memberships, job, name, unlimited, tmp_path, monkeypatch
+):
+    for group, limit in {job: 8192, f"{job}/step_0": unlimited, f"{job}8": 1024}.items():
+        (tmp_path / group).mkdir(parents=True)
+        (tmp_path / group / name).write_text(f"{limit}\n")
+    (tmp_path / "memberships").write_text(f"{memberships}\n")
+    monkeypatch.setattr(machine, "CGROUP", tmp_path)
+    monkeypatch.setattr(machine, "MEMBERSHIPS", tmp_path / "memberships")
+    assert machine.memory() == 8192
+
+
 def test_the_plain_search_answers_if_a_kernel_does_not_compile(monkeypatch):
     from idbench.geometry._search import kernels
 

@@ -10,6 +10,7 @@ from idbench.cli.check import check
 from idbench.cli.estimate import estimate
 from idbench.cli.image import image
 from idbench.cli.listing import listing
+from idbench.cli.merge import merge
 from idbench.cli.new import new
 from idbench.cli.report import report
 from idbench.cli.run import run
@@ -27,7 +28,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-for command in (run, table, report, estimate, series, image, sample, listing, new, check):
+for command in (run, merge, table, report, estimate, series, image, sample, listing, new, check):
     app.command("list" if command is listing else None)(command)
 
 

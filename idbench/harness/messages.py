@@ -3,7 +3,7 @@
 import math
 import numbers
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
@@ -52,10 +52,12 @@ class Payload:
 
     pickled: bytes
     key: str
+    version: str = ""  # its code and parameters alone, which are the same on any machine
     reusable: bool = True
     installed: Mapping[str, str] = field(default_factory=dict)  # package -> the digest that the key assumes
     files: Mapping[str, str] = field(default_factory=dict)  # data file -> likewise
-    sources: Sequence[str] = ()  # the paths of the user's own modules that it needs
+    home: str = ""  # its function's module, unless that is built in
+    covered: Collection[str] = ()  # the user's modules that the key holds
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,8 @@ class RunSpec:
     modules: Mapping[str, Module]
     keep: Literal["nothing", "curve", "estimate"] = "nothing"
     seed: int | None = None  # for the methods' generators, in place of one that depends on the sample
+    previewed: Collection[tuple[int, int, int]] = ()  # the samples, by source, n and seed, to send a picture of
+    pointwise_seeds: Collection[int] = ()  # the seeds at which to send pointwise values
 
 
 class Batch(NamedTuple):
@@ -92,6 +96,9 @@ class SampleInfo:
     truth: Truth = field(default_factory=Truth)
     ambient: float = math.nan
     fingerprint: str = ""
+    preparation: str = ""
+    true_parts: float = math.nan
+    preview: str | None = None  # as JSON
 
 
 @dataclass(frozen=True)
@@ -103,14 +110,22 @@ class Outcome:
     result: Estimate | None = None
     seconds: float = math.nan
     geometry_seconds: float = math.nan
-    pointwise_error: float = math.nan
+    scores: Mapping[str, float] = field(default_factory=dict)  # of its pointwise values and parts, by column
+    pointwise: bytes = b""  # float32 rows of x, y, truth and estimate
     traceback: str = ""
     exceeded: float | None = None  # the seconds or bytes that it ran into; a higher limit is worth another try
     refused: bool = False  # it raised InputError
     reusable: bool = True
-    reads: str = ""  # the files that the user's own code read for it
+    loaded: Mapping[str, "Loaded"] = field(default_factory=dict)  # what plugins have imported, by their keys
     drifted: bool = False  # the worker's code or data were not those of the plan
     warning: str = ""  # from the worker to the user
+
+
+class Loaded(NamedTuple):
+    """The user's modules that a plugin has imported, each with its path and hash, and the top-level packages."""
+
+    modules: Mapping[str, tuple[str, str]]
+    packages: frozenset[str]
 
 
 class Cell(NamedTuple):

@@ -6,13 +6,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
-from idbench.errors import InputError
-from idbench.harness.cache.digests import digest
-from idbench.harness.cache.pickling import OWN_PACKAGES, Serializer
+from idbench.errors import InputError, unknown
+from idbench.harness.cache.modules import OWN_PACKAGES
+from idbench.harness.cache.pickling import Serializer
 from idbench.harness.messages import Payload, RunSpec
 from idbench.harness.suites import Block, Suite
+from idbench.interface import specs
 from idbench.interface.datasets import Source, UnavailableError
 from idbench.interface.estimators import Method
+from idbench.registry.digests import digest
 
 MOST_CELLS = 10_000_000  # a hundred times the largest published comparison; the record would take some GB
 
@@ -38,10 +40,13 @@ class Plan:
     sizes: Mapping[str, int | None]
     run_spec: RunSpec
     code: Mapping[str, str]
+    versions: Mapping[str, str]
 
     @classmethod
     def of(cls, suite: Suite) -> "Plan":
-        cells = sum(len(block.estimators) * len(block.datasets) * len(block.n) * block.seeds for block in suite.blocks)
+        cells = sum(
+            len(block.estimators) * len(block.datasets) * len(block.n) * len(block.seeds) for block in suite.blocks
+        )
         if cells > MOST_CELLS:
             raise InputError(f"This grid has {cells:,} cells. The limit is {MOST_CELLS:,}; split it into several runs.")
         contents, serializer = _contents(suite.datasets), Serializer()
@@ -52,27 +57,46 @@ class Plan:
             for source in suite.datasets
             if source.label in contents
         }
+        places, first = {payload.key: place for place, payload in enumerate(sources.values())}, {}
+        for block in reversed(suite.blocks):
+            for label, n, seed in reversed(list(_samples(block, sizes))):
+                first[label] = places[sources[label].key], n, seed
         run_spec = RunSpec(
-            list(methods.values()), list(sources.values()), serializer.modules, "curve" if suite.curves else "nothing"
+            list(methods.values()),
+            list(sources.values()),
+            serializer.modules,
+            "curve" if suite.curves else "nothing",
+            previewed=set(first.values()),
+            pointwise_seeds={seed for *_, seed in first.values() if suite.pointwise},
         )
-        return cls(suite, methods, sources, sizes, run_spec, serializer.digests)
+        return cls(suite, methods, sources, sizes, run_spec, serializer.digests, serializer.versions)
 
     def grid(self) -> Iterator[GridRow]:
         """The cells in the order asked for. Those that blocks share come more than once."""
         for block in self.suite.blocks:
             methods = [(method.label, self.methods[method.label].key) for method in block.estimators]
-            for dataset, n, seed in self._samples(block):
+            for dataset, n, seed in _samples(block, self.sizes):
                 key = self.sources[dataset].key
                 yield from (GridRow(label, dataset, n, seed, method_key, key) for label, method_key in methods)
 
-    def _samples(self, block: Block) -> Iterator[tuple[str, int, int]]:
-        for label in (source.label for source in block.datasets if source.label in self.sizes):
-            size = self.sizes[label]
-            for n in block.n:
-                if size is not None and n >= size:
-                    yield label, size, 0  # every seed would give the same rows
-                else:
-                    yield from ((label, n, seed) for seed in range(block.seeds))
+    def named(self, spec: str) -> list[Payload]:
+        """The estimators or data sets that a label, a name with any of its settings, a family or `all` stands for."""
+        entries: list[tuple[Method | Source, Payload]] = [
+            (one, self.methods[one.label]) for one in self.suite.estimators
+        ]
+        entries += [(one, self.sources[one.label]) for one in self.suite.datasets if one.label in self.sources]
+        if exact := [payload for entry, payload in entries if spec == entry.label != entry.plugin.name]:
+            return exact
+        name, grid = specs.parse(spec)
+        found = [
+            payload
+            for entry, payload in entries
+            if name in (entry.plugin.name, entry.plugin.family, "all")
+            and any(point.items() <= _settings(entry).items() for point in grid)
+        ]
+        if not found:
+            raise unknown("estimator or data set of this run", spec, [entry.label for entry, _ in entries])
+        return found
 
     def descriptions(self) -> dict[str, Any]:
         """What a report says of the suite's entries, as plain data."""
@@ -82,6 +106,7 @@ class Plan:
                 source.label: describe(source) for source in self.suite.datasets if source.label in self.sizes
             },
             "published": [dict(row) for row in self.suite.published],
+            "presentation": dict(self.suite.presentation),
         }
 
     def resolved(self) -> dict[str, Any]:
@@ -91,7 +116,7 @@ class Plan:
                 "estimators": [method.key for method in block.estimators],
                 "datasets": [source.key for source in block.datasets if source.label in self.sizes],
                 "n": list(block.n),
-                "seeds": block.seeds,
+                "seeds": list(block.seeds),
             }
             for block in self.suite.blocks
         ]
@@ -107,7 +132,26 @@ def describe(entry: Method | Source) -> dict[str, Any]:
         "citations": [asdict(citation) for citation in entry.plugin.citations],
         "is_default": entry.is_default,
         "truth_source": entry.truth.source if isinstance(entry, Source) else "",
+        "title": entry.plugin.title,
+        "settings": _settings(entry),
+        "properties": list(entry.properties) if isinstance(entry, Source) else [],
     }
+
+
+def _settings(entry: Method | Source) -> dict[str, str]:
+    return {
+        key: specs.spell(value) for key, value in specs.with_defaults(entry.plugin.settable, entry.settings).items()
+    }
+
+
+def _samples(block: Block, sizes: Mapping[str, int | None]) -> Iterator[tuple[str, int, int]]:
+    for label in (source.label for source in block.datasets if source.label in sizes):
+        size = sizes[label]
+        for n in block.n:
+            if size is not None and n >= size:
+                yield label, size, 0  # every seed would give the same rows
+            else:
+                yield from ((label, n, seed) for seed in block.seeds)
 
 
 def _contents(sources: Sequence[Source]) -> dict[str, tuple[int | None, str]]:

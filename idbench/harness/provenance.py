@@ -9,22 +9,28 @@ from datetime import UTC, datetime
 from typing import Any
 
 from idbench.harness.plan import Plan
+from idbench.registry.digests import digest
 
-NUMERICAL_PACKAGES = ("idbench", "numpy", "scipy", "scikit-learn", "numba")
+
+def occasion(function: str) -> dict[str, str]:
+    """The command, or else the function of idbench, that is running, and the time."""
+    program = sys.argv[0].replace("\\", "/").removesuffix("/__main__.py").rpartition("/")[2]
+    return {
+        "command": shlex.join([program, *sys.argv[1:]]) if program == "idbench" else f"idbench.{function}()",
+        "started": datetime.now(UTC).isoformat(timespec="seconds"),
+    }
 
 
 def provenance_of(plan: Plan, resources: Mapping[str, object]) -> dict[str, Any]:
     """Plain data. `resources` has the jobs, threads and limits."""
     plugins = (point.dist for point in importlib.metadata.entry_points(group="idbench") if point.dist)
-    versions = {name: importlib.metadata.version(name) for name in NUMERICAL_PACKAGES}
-    program = sys.argv[0].replace("\\", "/").removesuffix("/__main__.py").rpartition("/")[2]
     return {
         "suite": plan.suite.name,
         "other_data": plan.suite.other_data,
-        "command": shlex.join([program, *sys.argv[1:]]) if program == "idbench" else "idbench.run()",
-        "started": datetime.now(UTC).isoformat(timespec="seconds"),
-        "versions": {"python": platform.python_version(), **versions, **{dist.name: dist.version for dist in plugins}},
+        **occasion("run"),
+        "versions": {**plan.versions, **{dist.name: dist.version for dist in plugins}},
         "platform": f"{platform.system()} {platform.release()} {platform.machine()}",
+        "machine": digest(platform.node())[:8],  # tells whose times compare, without giving away a name
         **resources,
         "code": dict(plan.code),
         "resolved": plan.resolved(),

@@ -10,6 +10,7 @@ from idbench.errors import InputError
 from idbench.harness.messages import Batch, Cell, RunSpec
 from idbench.harness.plan import Plan
 from idbench.harness.progress import progress_of
+from idbench.harness.recheck import recheck
 from idbench.harness.store.writer import Store
 
 
@@ -19,8 +20,8 @@ class Executor(Protocol):
     def describe(self) -> dict[str, object]:
         """`jobs`, `threads`, `timeout` and `memory`, for the provenance."""
 
-    def execute(self, run_spec: RunSpec, batches: Sequence[Batch]) -> Generator[Cell, None, None]:
-        """Every cell once, as it finishes. Closing the generator stops the work."""
+    def execute(self, run_spec: RunSpec, batches: Sequence[Batch]) -> Generator[list[Cell], None, None]:
+        """Every cell once, as they finish. Closing the generator stops the work."""
 
 
 def complete(plan: Plan, store: Store, executor: Executor, progress: bool, meanwhile: Callable[[], None]) -> None:
@@ -28,23 +29,30 @@ def complete(plan: Plan, store: Store, executor: Executor, progress: bool, meanw
 
     If the whole grid is refused as bad input, that InputError is raised.
     """
+    aside = threading.Thread(target=meanwhile, daemon=True)
+    aside.start()
+
+    def execute(batches: Sequence[Batch]) -> list[Cell]:
+        with closing(executor.execute(plan.run_spec, batches)) as groups:
+            return [cell for cells in groups for cell in cells]
+
+    recheck(plan, store, execute)
     batches = store.pending()
     pending = sum(len(batch.methods) for batch in batches)
     labels, drifted = list(plan.sources), 0
     messages: dict[str, str] = {}  # one for each data set that failed, and each warning from the workers
-    aside = threading.Thread(target=meanwhile, daemon=True)
     with (
         progress_of(store.size - pending, store.size, progress) as advance,
-        closing(executor.execute(plan.run_spec, batches)) as cells,
+        closing(executor.execute(plan.run_spec, batches)) as groups,
     ):
-        aside.start()
-        for cell in cells:
-            store.add(cell)
-            advance()
-            drifted += cell.outcome.drifted
-            if not cell.sample_info.fingerprint:
-                messages.setdefault(labels[cell.source], f"{labels[cell.source]}: {cell.outcome.message}")
-            messages[cell.outcome.warning] = cell.outcome.warning
+        for cells in groups:
+            store.add(cells)
+            for cell in cells:
+                advance()
+                drifted += cell.outcome.drifted
+                if not cell.sample_info.fingerprint:
+                    messages.setdefault(labels[cell.source], f"{labels[cell.source]}: {cell.outcome.message}")
+                messages[cell.outcome.warning] = cell.outcome.warning
     aside.join()
     if refusal := store.refusal():
         raise InputError(refusal)

@@ -4,33 +4,43 @@ import math
 import numbers
 import os
 import tomllib
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from idbench.errors import InputError, require_known, unknown
 from idbench.interface.datasets import Source, checked_n
 from idbench.interface.estimators import Method
-from idbench.registry import Registry
+from idbench.registry import Registry, installed
 
 Entry = TypeVar("Entry", Method, Source)
 
 DEFAULTS = {"n": 2500, "seeds": 1}  # 2,500 points is the field's usual sample
 BLOCK_KEYS = ("estimators", "datasets", "n", "seeds")
-SUITE_KEYS = ("description", "timeout", "curves", "block", "published", *BLOCK_KEYS)
+PRESENTATION_KEYS = (
+    "names",
+    "latex_names",
+    "highlight",
+    "fixed",
+    "table",
+    "figure",
+)  # the report reads and checks them
+RUN_KEYS = ("description", "timeout", "curves", "pointwise", "published", "include", "out")
+SUITE_KEYS = ("block", "suite", "plugins", *RUN_KEYS, *BLOCK_KEYS, *PRESENTATION_KEYS)
+SHIPPED = "published"  # in `include`, the rows that come with the installed suites
 PUBLISHED_KEYS = {"estimator": str, "dataset": str, "n": int, "value": numbers.Real, "source": str}
 
 
 @dataclass(frozen=True)
 class Block:
-    """A full grid: each estimator on each data set, at each n, with the seeds from 0 to `seeds` - 1."""
+    """A full grid: each estimator on each data set, at each n, with each seed."""
 
     estimators: tuple[Method, ...]
     datasets: tuple[Source, ...]
     n: tuple[int, ...]
-    seeds: int
+    seeds: Sequence[int]
 
 
 @dataclass(frozen=True)
@@ -43,7 +53,11 @@ class Suite:
     timeout: float | None = None  # seconds for one cell
     published: tuple[Mapping[str, Any], ...] = ()
     curves: bool = False  # keep the curve that each answer was read from, for the report
-    other_data: bool = False  # its data sets were replaced, so its name no longer says what was run
+    other_data: bool = False  # its data sets were replaced or added to, so its name no longer says what was run
+    pointwise: bool = False  # keep pointwise values, for the report
+    include: tuple[str | Path, ...] = ()
+    out: Path | None = None
+    presentation: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def estimators(self) -> tuple[Method, ...]:
@@ -58,36 +72,72 @@ def load_suite(suite: str | os.PathLike[str] | Suite, registry: Registry, **repl
     """The suite of that name or in that file, with every spec resolved.
 
     Each of the keywords `estimators`, `datasets`, `n`, `seeds` and `timeout` that is not None replaces that part,
-    in every block. The first three take one item or several.
+    in every block. The first three take one item or several. What the registry's plugin files define joins a part
+    that is not replaced.
     """
     if isinstance(suite, Suite):
         if any(value is not None for value in replaced.values()):
             raise InputError("A Suite is run as it is. To replace a part, give its name or file instead.")
-        return suite
+        return _with_plugins(suite, registry, registry.in_files("estimator"), registry.in_files("dataset"))
     path = _locate(suite, registry)
     table = _read(path)
     require_known("keyword", ("timeout", *BLOCK_KEYS), *replaced)
     with _naming(f"In {path.name}"):
         require_known("key", SUITE_KEYS, *table)
+    with _naming(f"In {path.name}, key 'plugins'"):
+        files, earlier = [_path(one, path.parent) for one in _listed(table.get("plugins", []))], registry
+        registry = Registry([*files, *earlier.files]) if files else registry
     given = {key: _readers(registry, Path())[key](value) for key, value in replaced.items() if value is not None}
-    readers = _readers(registry, path.parent)
+    readers, own = _readers(registry, path.parent), registry.files[: len(files)]
 
-    def part(key: str, block: Mapping[str, Any] = {}, number: int = 0, default: Any = None) -> Any:
+    def part(key: str, block: Mapping[str, Any] = {}, number: int = 0, base: Block | None = None) -> Any:
         if key in given:
             return given[key]
         with _naming(f"In {path.name}, key {key!r}{f' of block {number}' if key in block else ''}"):
-            value = {**DEFAULTS, **table, **block}.get(key)
-            if value is None and key in BLOCK_KEYS:
+            value = {**table, **block}.get(key)
+            if value is None and key == "estimators":
+                value = registry.in_files("estimator", own) or None
+            if value is None and base:
+                return getattr(base, key)
+            if value is None and key == "datasets":
+                value = registry.in_files("dataset", own) or None
+            if value is None and key in BLOCK_KEYS and (value := DEFAULTS.get(key)) is None:
                 raise InputError(f"It is missing{f' from block {number}' if 'block' in table else ''}.")
-            return default if value is None else readers[key](value)
+            return None if value is None else readers[key](value)
 
     blocks = tuple(
-        Block(*(part(key, block, number) for key in BLOCK_KEYS))
+        Block(*(part(key, block, number, base) for key in BLOCK_KEYS))
         for number, block in enumerate(part("block") or [{}], 1)
+        for base in part("suite", block, number) or [None]
     )
-    description, published = part("description", default=""), part("published", default=())
-    curves = part("curves", default=False)
-    return Suite(path.stem, description, blocks, part("timeout"), published, curves, "datasets" in given)
+    options: dict[str, Any] = {"description": ""} | {key: value for key in RUN_KEYS if (value := part(key)) is not None}
+    presentation = {key: table[key] for key in PRESENTATION_KEYS if key in table}
+    loaded = Suite(path.stem, blocks=blocks, other_data="datasets" in given, presentation=presentation, **options)
+
+    def joining(kind: str, entries: Iterable[Method | Source]) -> list[str]:
+        """A file that names any entry of its own plugins has made its choice among them."""
+        offered = registry.in_files(kind, own)
+        is_chosen = any(entry.plugin.name in offered for entry in entries)
+        return [] if f"{kind}s" in given else [*([] if is_chosen else offered), *earlier.in_files(kind)]
+
+    return _with_plugins(loaded, registry, joining("estimator", loaded.estimators), joining("dataset", loaded.datasets))
+
+
+def _with_plugins(suite: Suite, registry: Registry, estimators: Iterable[str], datasets: Iterable[str]) -> Suite:
+    """The suite with those of these that it lacks: estimators in every block, and data sets in the first."""
+    named = {method.plugin.name for method in suite.estimators}
+    methods = [registry.method(name) for name in estimators if name not in named]
+    named = {source.plugin.name for source in suite.datasets}
+    sources = [source for name in datasets if name not in named for source in registry.sources(name)]
+    first, *rest = (replace(block, estimators=(*block.estimators, *methods)) for block in suite.blocks)
+    blocks = replace(first, datasets=(*first.datasets, *sources)), *rest
+    return replace(suite, blocks=blocks, other_data=suite.other_data or bool(sources))
+
+
+def keys_in(suite: object) -> Collection[str]:
+    """The keys that a suite sets, if it is given as a file."""
+    is_file = isinstance(suite, str | os.PathLike) and Path(suite).is_file() and suite not in installed().suites
+    return _read(Path(str(suite))).keys() if is_file else ()
 
 
 def describe_suite(path: Path) -> str:
@@ -127,18 +177,35 @@ def _readers(registry: Registry, folder: Path) -> dict[str, Callable[[Any], Any]
     return {
         "description": lambda value: _of_type(value, str, "text"),
         "curves": lambda value: _of_type(value, bool, "true or false"),
+        "pointwise": lambda value: _of_type(value, bool, "true or false"),
+        "include": lambda value: tuple(SHIPPED if one == SHIPPED else _path(one, folder) for one in _listed(value)),
+        "out": lambda value: _path(value, folder),
+        "suite": lambda value: [block for name in _items(value) for block in _installed(name, registry).blocks],
         "estimators": lambda value: _distinct(method for spec in _items(value) for method in registry.methods(spec)),
         "datasets": lambda value: _distinct(one for spec in _items(value) for one in registry.sources(spec, folder)),
         "n": lambda value: tuple(dict.fromkeys(map(checked_n, _items(value)))),
         "seeds": _seeds,
         "timeout": _timeout,
-        "block": lambda value: [_table(entry, BLOCK_KEYS) for entry in _items(value)],
+        "block": lambda value: [_table(entry, ("suite", *BLOCK_KEYS)) for entry in _items(value)],
         "published": lambda value: tuple(map(_published, _items(value))),
     }
 
 
+def _installed(name: Any, registry: Registry) -> Suite:
+    require_known("suite", registry.suites, _of_type(name, str, "the name of a suite"))
+    return load_suite(registry.suites[name], installed())
+
+
+def _path(value: Any, folder: Path) -> Path:
+    return folder / Path(_of_type(value, str, "a path")).expanduser()
+
+
+def _listed(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str | Mapping) else [value]
+
+
 def _items(value: Any) -> list[Any]:
-    items = list(value) if isinstance(value, Iterable) and not isinstance(value, str | Mapping) else [value]
+    items = _listed(value)
     if not items:
         raise InputError("The list is empty. Give at least one entry.")
     return items
@@ -171,10 +238,16 @@ def _of_type(value: Any, kind: type, words: str) -> Any:
     return value
 
 
-def _seeds(value: Any) -> int:
-    if not isinstance(value, numbers.Integral) or isinstance(value, bool) or int(value) < 1:
-        raise InputError(f"The number of seeds must be a whole number, 1 or more, not {value!r}.")
-    return int(value)
+def _seeds(value: Any) -> Sequence[int]:
+    """A number is a count, and a list has the seeds themselves."""
+    is_count = not isinstance(value, Iterable)
+    items = _items(value)
+    for seed in items:
+        if not isinstance(seed, numbers.Integral) or isinstance(seed, bool) or not int(is_count) <= int(seed) < 2**63:
+            raise InputError(
+                f"The seeds are a count, 1 or more, or a list of whole numbers such as [5, 6], not {value!r:.80}."
+            )
+    return range(value) if is_count else tuple(dict.fromkeys(map(int, items)))
 
 
 def _timeout(value: Any) -> float:

@@ -20,8 +20,8 @@ def try_methods(
     serializer = Serializer()
     payloads = [serializer.method(method) for method in methods]
     source = Dataset("given", lambda: sample).configure({})
-    run_spec = RunSpec(payloads, [Payload(cloudpickle.dumps(source), "")], serializer.modules, "estimate", seed)
+    run_spec = RunSpec(payloads, [Payload(cloudpickle.dumps((source, [])), "")], serializer.modules, "estimate", seed)
     batch = Batch(0, len(sample.points), seed, range(len(methods)))
-    with closing(Machine.shared(jobs, limits or Limits()).execute(run_spec, [batch])) as cells:
-        outcomes = {cell.method: cell.outcome for cell in cells}
+    with closing(Machine.shared(jobs, limits or Limits()).execute(run_spec, [batch])) as groups:
+        outcomes = {cell.method: cell.outcome for cells in groups for cell in cells}
     return [outcomes[place] for place in batch.methods]

@@ -3,20 +3,29 @@
 import os
 import re
 from collections.abc import Container, Mapping
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from idbench.errors import InputError, require_known
-from idbench.interface import specs
+from idbench.interface import seeds, specs
 from idbench.interface.datasets import OPTIONS, Dataset, Source
 from idbench.interface.samples import Sample
 from idbench.interface.truths import Truth
+from idbench.registry.digests import recent_digest
 
 ENTRY_KEYS = ("file", "name", "truth", "source", "key", "distances", "drop", *OPTIONS)
 # A path may hold colons of its own, as on Windows: the settings are only the trailing parts of the form :key=value.
 FILE_SPEC = re.compile(r"(.*?)((?::[\w-]+=[^:]*)*)", re.DOTALL)
+
+
+class FileSource(Source):
+    """A file with its settings. Its key and its subsamples go by its content, whatever its path or name."""
+
+    def _generator(self, *purpose: object) -> np.random.Generator:
+        return seeds.generator(self.key.partition(":")[0], *self._values.values(), *purpose)
 
 
 def names_file(spec: Any, datasets: Container[str]) -> bool:
@@ -56,8 +65,12 @@ def from_entry(entry: Mapping[str, Any], folder: Path) -> list[Source]:
     source = dataset.configure(settings)
     # A name already says which part of the file is meant. The options stay in the label, where scores look for them.
     shown = {key: value for key, value in source.settings.items() if not name or key not in dataset.parameters}
-    key = specs.write(source.key, {"truth": f"{truth.kind} {truth.low} {truth.high}"})
-    return [replace(source, label=specs.write(dataset.name, shown), key=key)]
+    values = specs.with_defaults(dataset.settable, source.settings) | {
+        "truth": f"{truth.kind} {truth.low} {truth.high}"
+    }
+    return [
+        FileSource(dataset, source.settings, specs.write(dataset.name, shown), specs.write(recent_digest(path), values))
+    ]
 
 
 def _split(spec: str) -> tuple[str, str]:
@@ -81,7 +94,8 @@ def _truth(given: Any, source: Any) -> Truth:
 @lru_cache(maxsize=1)  # the samples of one file are drawn one after another
 def _read(path: Path, key: str | None, distances: bool | None, drop: str | None, version: tuple[int, int]) -> Sample:
     from idbench.files import interpret, read_points
+    from idbench.files.objects import as_array
 
     points = read_points(path, key, drop=[drop] if drop else (), distances=distances)
     is_distances, notes = interpret(points.matrix, distances, is_transposed=True)  # a suite has no option to transpose
-    return Sample(points.matrix, is_distances=is_distances, notes=(*points.notes, *notes))
+    return Sample(as_array(points.matrix), is_distances=is_distances, notes=(*points.notes, *notes))

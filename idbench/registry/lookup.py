@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeVar
 
 import pluggy
@@ -30,34 +31,43 @@ class PluginWarning(UserWarning):
 class Registry:
     """The installed plugins, and those in the given files. Each kind of entry is gathered on first use."""
 
-    def __init__(self, files: Iterable[str | Path] = ()) -> None:
+    def __init__(self, files: Iterable[str | Path | ModuleType] = ()) -> None:
         self._manager = pluggy.PluginManager("idbench")
         self._manager.add_hookspecs(hookspecs)
         for point in importlib.metadata.entry_points(group="idbench"):
             with _left_out_on_failure(point.value):
                 self._manager.register(point.load(), point.value)
-        self._files = [import_file(file) for file in dict.fromkeys(Path(file).resolve() for file in files)]
-        for module in self._files:
+        distinct = {Path(getattr(file, "__file__", None) or str(file)).resolve(): file for file in files}
+        self.files = [file if isinstance(file, ModuleType) else import_file(path) for path, file in distinct.items()]
+        for module in self.files:
             self._manager.register(module, module.__file__)
             if not any(self._offered(module, kind) for kind in ("estimator", "dataset", "suite")):
                 raise InputError(f"{module.__file__} has no function marked @idbench.estimator or @idbench.dataset.")
 
     @cached_property
     def estimators(self) -> dict[str, Estimator]:
-        return self._gather("estimator", _as_estimator, lambda entry: entry.name)
+        return self._gather(
+            "estimator", lambda found: replace(_as_estimator(found), is_registered=True), lambda entry: entry.name
+        )
 
     @cached_property
     def datasets(self) -> dict[str, Dataset]:
-        return self._gather("dataset", _as_dataset, lambda entry: entry.name)
+        return self._gather(
+            "dataset", lambda found: replace(_as_dataset(found), is_registered=True), lambda entry: entry.name
+        )
 
     @cached_property
     def suites(self) -> dict[str, Path]:
         return self._gather("suite", Path, lambda entry: entry.stem)
 
-    def in_files(self, kind: str) -> list[str]:
-        """The names of the estimators or data sets (`kind` is "estimator" or "dataset") in the plugin files."""
+    def in_files(self, kind: str, files: Iterable[ModuleType] | None = None) -> list[str]:
+        """The names of the estimators or data sets (`kind` is "estimator" or "dataset") in all or some plugin files."""
         read = _as_estimator if kind == "estimator" else _as_dataset
-        return [read(entry).name for module in self._files for entry in self._offered(module, kind)]
+        return [
+            read(entry).name
+            for module in (self.files if files is None else files)
+            for entry in self._offered(module, kind)
+        ]
 
     def methods(self, spec: Any) -> list[Method]:
         """Every method that a spec, a family, `all`, a function or an object with `fit` stands for.

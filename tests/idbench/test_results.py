@@ -79,6 +79,21 @@ def test_pointwise_values_are_scored_against_a_pointwise_truth():
     frame = idbench.run(estimators=[twos, "ambient"], **SMALL | {"datasets": halves}).frame
     assert frame["pointwise_error"][0] == 0.5
     assert np.isnan(frame["pointwise_error"][1])
+    assert (frame["concordance"][0], frame["true_parts"][0]) == (0.5, 2)
+
+
+def test_pointwise_values_and_a_preview_are_stored_for_the_first_seed(tmp_path):
+    options = {"estimators": ["mle", "ambient"], "out": tmp_path, "report": False, **SMALL, "seeds": [6, 5]}
+    assert not idbench.run(**options).record.pointwise
+    assert idbench.run(**options, pointwise=True).provenance["cells"]["computed"] == 2
+    record = idbench.load(tmp_path).record
+    ((cell, values),) = record.pointwise.items()
+    expected = idbench.estimate(idbench.sample("sphere", n=200, seed=6, d=2).points, "mle").pointwise
+    assert cell == ("mle", "sphere:d=2", 200, 6)
+    assert values.estimate == pytest.approx(expected, rel=1e-6)
+    assert set(values.truth) == {2}
+    assert record.previews["sphere:d=2"] == pytest.approx(values.xy, abs=1e-3)
+    assert record.frame["pointwise_error"][0] == pytest.approx(np.abs(expected / 2 - 1).mean())
 
 
 def test_a_grid_past_the_limit_is_refused_with_its_count(tmp_path):

@@ -1,36 +1,30 @@
 """Pickling methods and data sources for the workers, each with the key under which its results are kept."""
 
+import glob
+import inspect
 import io
-import pickle
+import os
+import platform
 import sys
-import types
-from collections.abc import Iterable
-from dataclasses import dataclass
+import warnings
+from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import cloudpickle
 
 from idbench.errors import InputError
-from idbench.harness.cache import imports
-from idbench.harness.cache.digests import digest, path_digest
+from idbench.harness.cache import modules, state
 from idbench.harness.messages import Module, Payload
 from idbench.interface import specs
 from idbench.interface.datasets import Source
 from idbench.interface.estimators import Method
+from idbench.registry.digests import digest, path_digest
 
-# One wheel holds all three, and any plugin may call a built-in by its name.
-OWN_PACKAGES = ("idbench", "idbench_plugins", "idbench_datasets")
-
-
-@dataclass(frozen=True)
-class _Code:
-    """A package or a lone module. Only one of the user's own has `needs` (its imports) and `sources` (its files)."""
-
-    digest: str
-    needs: frozenset[str] = frozenset()
-    sources: tuple[str, ...] = ()
-    installed: bool = True
+NUMERICAL_PACKAGES = ("numpy", "scipy", "scikit-learn", "numba")  # those that the built-ins compute with
+VERSION_LENGTH = 12
 
 
 class _ModuleRecorder(cloudpickle.Pickler):  # type: ignore[misc]
@@ -41,112 +35,83 @@ class _ModuleRecorder(cloudpickle.Pickler):  # type: ignore[misc]
         self.modules: set[str] = set()
 
     def reducer_override(self, value: Any) -> Any:
-        if isinstance(value, types.ModuleType):
-            self.modules.add(value.__name__)
-        else:
-            owner = value if isinstance(value, type) or hasattr(value, "__code__") else type(value)
-            self.modules.add(owner.__module__ or "__main__")
-            if callable(value) and "__wrapped__" in getattr(value, "__dict__", ()):  # as under functools.cache
-                self.modules.add(value.__module__)
+        self.modules.add(value.__name__ if isinstance(value, ModuleType) else modules.origin_of(value))
         return super().reducer_override(value)
 
 
-class _HashPickler(cloudpickle.Pickler):  # type: ignore[misc]
-    """A pickler whose output is only hashed. It has no memo, whose use depends on which strings are one object."""
-
-    def __init__(self, file: io.BytesIO) -> None:
-        super().__init__(file)
-        self.fast = True
-
-    def reducer_override(self, value: Any) -> Any:
-        recipe = super().reducer_override(value)
-        # A function's recipe sets its state in a second step, which would name the function again.
-        return (tuple, (recipe[1:3],)) if isinstance(recipe, tuple) else recipe
-
-
 class Serializer:
-    """Makes the payloads of one run. `modules` gathers the user's own source files that they need."""
+    """Makes the payloads of one run. `modules` gathers the user's own source files that they may need."""
 
     def __init__(self) -> None:
         self.modules: dict[str, Module] = {}
-        self._code: dict[str, _Code] = {}
-        self._homes: dict[str, tuple[str, Path] | None] = {}
-
-    @property
-    def digests(self) -> dict[str, str]:
-        """The hash of each package and lone file met so far."""
-        return {name: code.digest for name, code in sorted(self._code.items())}
+        self.digests: dict[str, str] = {}  # of each package and module of the user's met so far
+        self.versions = {name: modules.version_of(name) for name in NUMERICAL_PACKAGES}
+        self.versions["python"] = platform.python_version()
+        self._package_digest, self._path_digest = cache(modules.package_digest), cache(path_digest)
 
     def method(self, method: Method) -> Payload:
-        settings = specs.with_defaults(method.plugin.parameters, method.settings)
-        return self._pack(method, (method.key, method.plugin.function, settings))
+        return self._pack(method, (), ())
 
     def source(self, source: Source, content: str) -> Payload:
-        settings = specs.with_defaults(source.plugin.parameters, source.settings)
-        essence = source.key, source.plugin.function, source.plugin.declared, settings, content
-        return self._pack(source, essence, source.plugin.files)
+        return self._pack(source, (source.plugin.declared, content), tuple(source.plugin.files))
 
-    def _pack(self, entry: Method | Source, essence: object, files: Iterable[Path] = ()) -> Payload:
-        recorder = _ModuleRecorder(pickled := io.BytesIO())
-        try:
-            recorder.dump(entry)
-        except Exception as error:
-            raise InputError(
-                f"{entry.label} cannot be sent to a worker process: {error}. Create such objects inside the function."
-            ) from error
-        names = {name for name in recorder.modules if not _is_neutral(name)}
-        code = self._code_of([*OWN_PACKAGES, *names])
-        data = {str(file.absolute()): path_digest(file) for file in files}
-        state, digests = _state(essence), {name: part.digest for name, part in code.items()}
+    def _pack(self, entry: Method | Source, essence: object, files: tuple[Path, ...]) -> Payload:
+        plugin = entry.plugin
+        pickled, named = _pickled(entry.label, (entry, []))
+        used = modules.reached_from(named)
+        assigned = [] if plugin.is_registered else state.assignments(used.values(), plugin.function)
+        if assigned:
+            pickled, named = _pickled(entry.label, (entry, assigned))
+        if missing := [name for name in named | used.keys() if name not in self.modules]:
+            self.modules = modules.snapshot(missing) | self.modules
+        sources = {
+            name: modules.module_digest(name, str(module.__file__), self.modules) for name, module in used.items()
+        }
+        home = modules.origin_of(plugin.function)
+        package = home.partition(".")[0]
+        is_built_in = bool(files) or (package in modules.OWN_PACKAGES and package != "idbench")
+        # Other libraries go by their versions, which are noted as a worker loads them.
+        own = [package] if plugin.is_registered and home not in used and package in sys.modules else []
+        installed = {name: self._package_digest(name) for name in (*modules.OWN_PACKAGES, *own)}
+        self.digests |= installed | sources
+        data = {str(file): self._path_digest(file) for file in _declared_files(entry)}
+        settings = specs.with_defaults(plugin.parameters, entry.settings)
+        held = state.state_of((entry.key, None if files else plugin.function, settings, essence, assigned))
+        code = held or pickled, sorted(sources.values()), list(data.values()), [installed[name] for name in own]
         return Payload(
-            pickled.getvalue(),
-            digest(state or pickled.getvalue(), sorted(digests.items()), list(data.values())),
-            reusable=state is not None and all(map(self._home, names)),
-            installed={name: part.digest for name, part in code.items() if part.installed},
-            files=data,
-            sources=[path for part in code.values() for path in part.sources],
+            pickled,
+            digest(code, installed, self.versions),
+            # Built-in data sets are told apart by their samples.
+            "" if is_built_in and isinstance(entry, Source) and not files else digest(code)[:VERSION_LENGTH],
+            reusable=held is not None,
+            installed=installed,
+            files=data | {str(file): self._path_digest(file) for file in files},
+            home="" if is_built_in else home,
+            covered=frozenset(used),
         )
 
-    def _home(self, name: str) -> tuple[str, Path] | None:
-        if name not in self._homes:
-            self._homes[name] = None if name.partition(".")[0] == "__main__" else imports.home_of(name)
-        return self._homes[name]
 
-    def _code_of(self, names: Iterable[str]) -> dict[str, _Code]:
-        """The packages and lone files that hold these modules, and those of the user's own that they import."""
-        found: dict[str, _Code] = {}
-        pending = list(names)
-        while pending:
-            home = self._home(pending.pop())
-            if home and home[0] not in found:
-                if home[0] not in self._code:
-                    self._code[home[0]] = self._read(*home)
-                found[home[0]] = self._code[home[0]]
-                pending += found[home[0]].needs
-        return found
-
-    def _read(self, name: str, home: Path) -> _Code:
-        if name in OWN_PACKAGES or imports.is_installed(home):
-            return _Code(path_digest(home))
-        modules = imports.snapshot(name, home)
-        self.modules |= modules
-        wanted = {other for item in modules.items() for other in imports.imported_by(*item) if not _is_neutral(other)}
-        homes = filter(None, map(self._home, wanted))
-        needs = frozenset(other for other, place in homes if not imports.is_installed(place))
-        content = digest(path_digest(home), *(module.source for module in modules.values()))
-        return _Code(content, needs, tuple(module.path for module in modules.values()), installed=False)
-
-
-def _is_neutral(module: str) -> bool:
-    """Whether a module is part of Python, or of the pickle's own machinery."""
-    package = module.partition(".")[0]
-    return package in ("cloudpickle", "numpy") or package in sys.stdlib_module_names
-
-
-def _state(value: object) -> bytes | None:
-    """Bytes that differ whenever the value does, closures included. None if it refers to itself."""
+def _pickled(label: str, value: object) -> tuple[bytes, set[str]]:
+    recorder = _ModuleRecorder(pickled := io.BytesIO())
     try:
-        _HashPickler(written := io.BytesIO()).dump(value)
-    except (RecursionError, ValueError, pickle.PicklingError):
-        return None
-    return written.getvalue()
+        recorder.dump(value)
+    except Exception as error:
+        raise InputError(
+            f"{label} cannot be sent to a worker process: {error}. Create such objects inside the function."
+        ) from error
+    return pickled.getvalue(), recorder.modules
+
+
+def _declared_files(entry: Method | Source) -> Iterator[Path]:
+    """What a plugin's `depends` names, from its file's folder or, in a notebook, from the current one."""
+    depends, module = entry.plugin.depends, inspect.getmodule(inspect.unwrap(entry.plugin.function))
+    folder = Path(getattr(module, "__file__", None) or "notebook").absolute().parent
+    for given in [depends] if isinstance(depends, str | os.PathLike) else depends:
+        pattern = Path(given).expanduser()
+        matches = glob.glob(str(pattern), root_dir=folder, recursive=True)  # noqa: PTH207, since it may be absolute
+        found = [folder / pattern] if (folder / pattern).exists() else [folder / match for match in sorted(matches)]
+        if not found:
+            warnings.warn(
+                f"{entry.plugin.name} depends on {folder / pattern}, and there is no such file.", stacklevel=1
+            )
+        yield from found

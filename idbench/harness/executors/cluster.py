@@ -14,7 +14,7 @@ from typing import Any
 from idbench import machine
 from idbench.errors import InputError
 from idbench.harness.executors.job import Job
-from idbench.harness.executors.local import memory_share, split
+from idbench.harness.executors.local import gathered, memory_share, split
 from idbench.harness.messages import Batch, Cell, Limits, Outcome, RunSpec, SampleInfo
 
 try:
@@ -31,6 +31,22 @@ _idle: dict[str, list[tuple[Job, threading.Timer]]] = {}
 _idle_lock = threading.Lock()
 
 
+class Cancellations(distributed.WorkerPlugin):
+    """On a Dask worker, knows which running tasks are no longer wanted. Dask cannot stop a thread itself."""
+
+    name, idempotent = "idbench-cancellations", True
+
+    def __init__(self) -> None:
+        self.keys: set[object] = set()
+        self.closing = False
+
+    def transition(self, key: object, start: str, finish: str, **_: Any) -> None:
+        (self.keys.add if (start, finish) == ("executing", "released") else self.keys.discard)(key)
+
+    def teardown(self, worker: object) -> None:
+        self.closing = True
+
+
 @dataclass(frozen=True)
 class Cluster:
     """A Dask client, and the limits on each cell."""
@@ -42,14 +58,15 @@ class Cluster:
         jobs = sum(self.client.nthreads().values()) or None  # workers may still be queuing
         return {"jobs": jobs, "threads": 1, "timeout": self.limits.seconds, "memory": self.limits.memory, "dask": True}
 
-    def execute(self, run_spec: RunSpec, batches: Sequence[Batch]) -> Generator[Cell, None, None]:
-        """Every cell once, as it finishes. Closing the generator cancels the rest."""
+    def execute(self, run_spec: RunSpec, batches: Sequence[Batch]) -> Generator[list[Cell], None, None]:
+        """Every cell once, as they finish. Closing the generator cancels the rest."""
         if not batches:
             return
         run, client = f"idbench-{uuid.uuid4().hex}", self.client
         lanes = sum(client.nthreads().values())
         if not lanes:
             print("The Dask cluster has no workers yet. Waiting for one.", file=sys.stderr, flush=True)
+        client.register_plugin(Cancellations())
         news: queue.SimpleQueue[Any] = queue.SimpleQueue()
         # Cells arrive as events, so that each is stored at once. A task's result repeats them, in case one is lost.
         client.subscribe_topic(run, lambda event: news.put(pickle.loads(event[1])))
@@ -64,27 +81,35 @@ class Cluster:
             running[future] = batch, attempt
             future.add_done_callback(news.put)
 
+        def cells_of(item: Any) -> list[Cell]:
+            if isinstance(item, Cell):
+                return [item]
+            batch, attempt = running.pop(item)
+            try:
+                return _result_of(item)
+            except distributed.KilledWorker:
+                batch = batch._replace(methods=[m for m in batch.methods if (*batch[:3], m) in missing])
+            if attempt < MOST_ATTEMPTS:
+                submit(batch, attempt + 1)
+                return []
+            lost = Outcome("crashed", "Every Dask worker that took this sample died.", reusable=False)
+            return [Cell(*batch[:3], method, SampleInfo(), lost) for method in batch.methods]
+
+        groups = gathered(news)
         try:
             while missing:
                 for entry in itertools.islice(waiting, MOST_SUBMITTED - len(running)):
                     submit(*entry)
-                item = news.get()
-                cells = [item]
-                if not isinstance(item, Cell):
-                    batch, attempt = running.pop(item)
-                    try:
-                        cells = _result_of(item)
-                    except distributed.KilledWorker:
-                        batch = batch._replace(methods=[m for m in batch.methods if (*batch[:3], m) in missing])
-                        if attempt < MOST_ATTEMPTS:
-                            submit(batch, attempt + 1)
-                            continue
-                        lost = Outcome("crashed", "Every Dask worker that took this sample died.", reusable=False)
-                        cells = [Cell(*batch[:3], method, SampleInfo(), lost) for method in batch.methods]
-                for cell in cells:
-                    if cell[:4] in missing:
-                        missing.remove(cell[:4])
-                        yield cell
+                finished = []
+                try:
+                    for cell in itertools.chain.from_iterable(map(cells_of, next(groups))):
+                        if cell[:4] in missing:
+                            missing.remove(cell[:4])
+                            finished.append(cell)
+                except Exception:
+                    yield finished
+                    raise
+                yield finished
         finally:
             if client.status == "running":
                 with suppress(OSError):
@@ -124,10 +149,10 @@ def _result_of(future: Any) -> list[Cell]:
 
 def _run_batch(run: str, run_spec: RunSpec, pickled_batch: bytes, limits: Limits) -> bytes:
     host = distributed.get_worker()
-    task = host.state.tasks[host.get_current_task()]
+    task, cancellations = host.get_current_task(), host.plugins[Cancellations.name]
 
     def abandoned() -> bool:
-        return task.state == "cancelled" or host.status.name in ("closing", "closed")
+        return isinstance(cancellations, Cancellations) and (cancellations.closing or task in cancellations.keys)
 
     with _idle_lock:
         job, timer = _idle[run].pop() if _idle.get(run) else (None, None)
@@ -135,7 +160,8 @@ def _run_batch(run: str, run_spec: RunSpec, pickled_batch: bytes, limits: Limits
         timer.cancel()
         job.abandoned = abandoned
     else:
-        share = memory_share(host.memory_manager.memory_limit or machine.memory(), host.state.nthreads)
+        about = distributed.get_client().scheduler_info(n_workers=-1)["workers"][host.address]
+        share = memory_share(about["memory_limit"] or machine.memory(), about["nthreads"])
         job = Job(run_spec, limits.seconds, limits.memory or share, 1, abandoned)
     cells = []
     try:

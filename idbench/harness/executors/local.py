@@ -3,8 +3,10 @@
 import numbers
 import queue
 import threading
-from collections.abc import Generator, Sequence
+import time
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from idbench import machine
 from idbench.errors import InputError
@@ -14,6 +16,7 @@ from idbench.harness.messages import Batch, Cell, Limits, RunSpec
 MOST_JOBS = 1024  # more than the cores of any one machine
 MEMORY_SHARE = 0.8  # of the machine's, for all workers together; the rest is for the system and the run itself
 LEAST_SHARE = 2 << 30  # bytes; many jobs rarely all need their share at once
+GATHER_SECONDS = 0.05  # cells that finish this close together are committed together, with one wait for the disk
 
 
 @dataclass(frozen=True)
@@ -38,8 +41,8 @@ class Machine:
     def describe(self) -> dict[str, object]:
         return {"jobs": self.jobs, "threads": self.threads, "timeout": self.seconds, "memory": self.memory}
 
-    def execute(self, run_spec: RunSpec, batches: Sequence[Batch]) -> Generator[Cell, None, None]:
-        """Every cell, as it finishes. Closing the generator kills the workers."""
+    def execute(self, run_spec: RunSpec, batches: Sequence[Batch]) -> Generator[list[Cell], None, None]:
+        """Every cell, as they finish. Closing the generator kills the workers."""
         parts = split(batches, self.jobs)
         pending = iter(parts)  # shared by the lanes; taking from a list's iterator is atomic
         finished: queue.SimpleQueue[Cell | BaseException | None] = queue.SimpleQueue()
@@ -61,15 +64,24 @@ class Machine:
         try:
             for lane in lanes:
                 lane.start()
-            for _ in lanes:
-                while (item := finished.get()) is not None:
-                    if isinstance(item, BaseException):
-                        raise item
-                    yield item
+            working, groups = len(lanes), gathered(finished)
+            while working:
+                items = next(groups)
+                working -= items.count(None)
+                yield [item for item in items if isinstance(item, Cell)]
+                for error in (item for item in items if isinstance(item, BaseException)):
+                    raise error
         finally:
             stop.set()
             for lane in filter(threading.Thread.is_alive, lanes):
                 lane.join()
+
+
+def gathered(news: "queue.SimpleQueue[Any]") -> Iterator[list[Any]]:
+    """The items as they come, in groups if they come fast."""
+    while True:
+        yield [news.get(), *(news.get() for _ in range(news.qsize()))]
+        time.sleep(GATHER_SECONDS)
 
 
 def split(batches: Sequence[Batch], lanes: int) -> list[Batch]:

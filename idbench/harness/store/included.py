@@ -1,93 +1,132 @@
-"""Adding published rows to a run, where they were computed on the very same samples."""
+"""Adding rows that were computed elsewhere, or earlier, to the grid that a record shows."""
 
-import csv
-import math
-import re
+import json
+import sqlite3
 import warnings
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
 from typing import Any
+
+import numpy as np
 
 from idbench.errors import InputError
 from idbench.harness.fingerprints import same_sample
-from idbench.harness.plan import GridRow, describe
-from idbench.harness.store.writer import Store
-from idbench.registry import Registry
+from idbench.harness.store.merging import renamed
+from idbench.harness.store.rows import CELL
+from idbench.harness.store.writer import ADD_PLUGIN, ADD_TO_GRID, curve_text, insert_cell
+from idbench.registry.digests import digest
+from idbench.scoring.record import Record
 
-NEEDED = ("estimator", "dataset", "n", "seed", "status", "estimate", "sample")
-TEXTS = ("estimator", "dataset", "status", "message", "sample")
-FIGURES = ("estimate", "low", "high", "seconds", "geometry_seconds", "pointwise_error")
+SAMPLE = ["dataset", "n", "seed"]
 # These belong to the sample, so an included row takes them from the run's own.
-OF_THE_SAMPLE = ("truth", "truth_low", "truth_high", "truth_kind", "ambient", "sample")
+OF_THE_SAMPLE = ["truth", "truth_low", "truth_high", "truth_kind", "true_parts", "ambient", "sample", "dataset_version"]
+MOST_NAMED = 8  # labels in one message
+LEFT_OUT = """
+SELECT DISTINCT label FROM plugins WHERE key IN (SELECT estimator_key FROM cells UNION SELECT dataset_key FROM cells)
+AND label NOT IN (SELECT estimator FROM grid UNION SELECT dataset FROM grid)
+AND key NOT IN (SELECT estimator_key FROM grid UNION SELECT dataset_key FROM grid)
+"""
 
 
-def read_rows(file: Path) -> list[dict[str, Any]]:
-    """The rows of a results.csv, checked."""
-    if not file.is_file():
-        raise InputError(f"There is no file {file} to include. Give the results.csv of a run.")
-    with file.open(newline="", encoding="utf-8-sig") as text:
-        reader = csv.DictReader(text, restval="")
-        try:
-            if missing := [name for name in NEEDED if name not in (reader.fieldnames or ())]:
-                raise ValueError(f"it has no column {missing[0]!r}")
-            return [_checked(row) for row in reader]
-        except (ValueError, csv.Error) as error:
-            raise InputError(f"{file} is not the results.csv of a run: at line {reader.line_num}, {error}.") from error
-
-
-def _checked(row: dict[str, str]) -> dict[str, Any]:
-    from idbench.scoring.record import STATUSES  # with pandas, which a run loads only once its workers are busy
-
-    figures = {name: float(row.get(name) or "nan") for name in FIGURES}
-    if row["status"] not in STATUSES:
-        raise ValueError(f"the status is {row['status']!r}")
-    if row["status"] == "ok" and not 0 <= figures["estimate"] < math.inf:
-        raise ValueError(f"the estimate is {row['estimate']!r}")
-    # A report puts an apostrophe before text that a spreadsheet would take for a formula.
-    texts = {name: re.sub(r"^'(?=[=+\-@\t\r])", "", row.get(name, "")) for name in TEXTS}
-    return {**texts, **figures, "n": int(row["n"]), "seed": int(row["seed"])}
-
-
-def include_rows(store: Store, rows: Sequence[dict[str, Any]], registry: Registry) -> None:
-    """Add the rows whose sample the run has drawn too. An estimator that the run has itself keeps only its own."""
-    own = {label for (label,) in store.connection.execute("SELECT DISTINCT estimator FROM grid")}
-    samples = {
-        row[:3]: (row[3], dict(zip(OF_THE_SAMPLE, row[4:], strict=True)))
-        for row in store.connection.execute(
-            f"SELECT dataset, n, seed, dataset_key, {', '.join(OF_THE_SAMPLE)} FROM results WHERE sample != ''"
-        )
-    }
-    accepted, shared, different = [], 0, []
-    for row in rows:
-        place = row["dataset"], row["n"], row["seed"]
-        if place not in samples:
-            continue
-        shared += 1
-        key, sample_info = samples[place]
-        if not same_sample(row["sample"], sample_info["sample"]):
-            different.append(row["dataset"])
-        elif row["estimator"] not in own:
-            values = {name: row[name] for name in ("status", "message", *FIGURES)}
-            accepted.append(
-                (GridRow(row["estimator"], *place, f"imported {row['estimator']}", key), values | sample_info)
+def on_samples_of(own: Record, others: Sequence[tuple[str, Record]]) -> list[Record]:
+    """Of each named record, the rows whose sample the run has drawn too, marked as imported."""
+    samples = own.frame.loc[own.frame["sample"] != "", [*SAMPLE, *OF_THE_SAMPLE]].drop_duplicates(SAMPLE)
+    accepted, reasons = [], {}
+    for name, record in others:
+        record = renamed(record, {}, _paths_in(own, record))
+        rows = record.frame[record.frame["sample"] != ""].rename(columns={"sample": "theirs"})
+        rows = rows.drop(columns=OF_THE_SAMPLE, errors="ignore").merge(samples, on=SAMPLE)
+        pairs = list(zip(rows["theirs"], rows["sample"], strict=True))
+        verdicts = {pair: same_sample(*pair) for pair in set(pairs)}
+        fits = np.array([verdicts[pair] for pair in pairs], bool)
+        if fits.any():
+            accepted.append(replace(record, frame=rows[fits].assign(imported=True), published=()))
+            if not fits.all():
+                sets = listing(rows.loc[~fits, "dataset"].unique())
+                warnings.warn(
+                    f"{(~fits).sum():,} included rows are left out: they were computed on other points of {sets}.",
+                    stacklevel=1,
+                )
+        elif len(record.frame):
+            reasons[name] = (
+                "its samples have other points" if pairs else "it has no data set, n and seed in common with the run"
             )
-    if len(different) == shared:
-        reason = "its samples have other points" if shared else "it has no data set, n and seed in common with the run"
-        raise InputError(f"No row of the included file can be used: {reason}. The run's own cells are stored.")
-    if different:
+    covered = {label for record in accepted for label in record.frame["dataset"].unique()}
+    if covered and (bare := [label for label in samples["dataset"].unique() if label not in covered]):
+        warnings.warn(f"No included row is of {listing(bare)}, at this n and these seeds.", stacklevel=1)
+    for name, reason in reasons.items():
+        if not accepted:
+            raise InputError(f"No row of {name} can be used: {reason}. The run's own cells are stored.")
+        warnings.warn(f"No row of {name} can be used: {reason}.", stacklevel=1)
+    return accepted
+
+
+def adopt(connection: sqlite3.Connection, record: Record) -> None:
+    """Make the last run show this record, by storing a copy of each row that its grid lacks."""
+    run, text = connection.execute("SELECT id, descriptions FROM runs ORDER BY id DESC").fetchone()
+    shown = set(connection.execute(f"SELECT {', '.join(CELL)} FROM grid"))
+    columns = {name: values.tolist() for name, values in record.frame.drop(columns="limit").items()}
+    rows: list[Any] = [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
+    rows = [row for row in rows if tuple(row[name] for name in CELL) not in shown]
+    answers = defaultdict(list)
+    for row in rows:
+        answers[row["estimator"], row["version"]].append([row[name] for name in (*SAMPLE, "sample", "estimate")])
+    # By content, so that including the same rows again adds nothing, and other rows replace nothing.
+    methods = {method: f"imported {digest(method, values)}" for method, values in answers.items()}
+    sources: dict[tuple[str, str], str] = {}
+    for row in rows:
+        cell = estimator, dataset, *_ = row.pop("estimator"), row.pop("dataset"), row["n"], row["seed"]
+        source = dataset, row.pop("dataset_version")
+        keys = {
+            "estimator_key": methods[estimator, row.pop("version")],
+            "dataset_key": sources.setdefault(source, f"imported {source}"),
+        }
+        connection.execute(ADD_TO_GRID, (*cell, *keys.values()))
+        values = record.pointwise.get(cell)
+        extras = {
+            "traceback": record.tracebacks.get(cell, ""),
+            "curve": curve_text(record.curves[cell]) if cell in record.curves else None,
+            "pointwise": values and np.c_[values.xy, values.truth, values.estimate].astype("<f4").tobytes(),
+        }
+        insert_cell(connection, row | keys | extras | {"run": run, "reusable": False})
+    connection.executemany(ADD_PLUGIN, [(key, *plugin) for plugin, key in (*methods.items(), *sources.items())])
+    previews = [
+        (json.dumps(record.previews[label].tolist()), key)
+        for (label, _), key in sources.items()
+        if label in record.previews
+    ]
+    connection.executemany("UPDATE plugins SET preview = ? WHERE key = ?", previews)
+    descriptions = json.loads(text) | {"published": list(record.published), "presentation": record.presentation}
+    for name in ("estimators", "datasets"):
+        descriptions[name] = descriptions.get(name, {}) | {
+            label: asdict(about) for label, about in getattr(record, name).items()
+        }
+    texts = json.dumps(descriptions), json.dumps(record.provenance.get("other_data", False))
+    connection.execute(
+        "UPDATE runs SET descriptions = ?, provenance = json_set(provenance, '$.other_data', json(?)) WHERE id = ?",
+        (*texts, run),
+    )
+
+
+def warn_of_unshown(connection: sqlite3.Connection) -> None:
+    if labels := [label for (label,) in connection.execute(LEFT_OUT)]:
         warnings.warn(
-            f"{len(different):,} included rows are left out, because they were computed on other points of"
-            f" {', '.join(dict.fromkeys(different))}.",
-            stacklevel=2,
+            f"This folder also holds results for {listing(labels)}, which this report leaves out."
+            " --all-stored reports on all that is stored.",
+            stacklevel=1,
         )
-    store.include(accepted, _descriptions({place.estimator: None for place, _ in accepted}, registry))
 
 
-def _descriptions(labels: Iterable[str], registry: Registry) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for label in labels:
-        found[label] = {"family": "custom", "citations": []}
-        with suppress(InputError):  # it need not be installed
-            found[label] = describe(registry.method(label))
-    return found
+def listing(labels: Any) -> str:
+    more = f" and {len(labels) - MOST_NAMED:,} more" if len(labels) > MOST_NAMED else ""
+    return ", ".join(labels[:MOST_NAMED]) + more
+
+
+def _paths_in(own: Record, other: Record) -> Mapping[str, str]:
+    """The run's label for each of the user's data sets that the other record has under another path."""
+    ours, theirs = (record.frame.drop_duplicates(SAMPLE) for record in (own, other))
+    ours = ours[(ours["dataset_version"] != "") & ~ours["dataset"].isin(theirs["dataset"])]
+    pairs = theirs[~theirs["dataset"].isin(own.frame["dataset"])].merge(ours, on=["n", "seed"])
+    found = pairs[["dataset_x", "dataset_y", "sample_x", "sample_y"]].to_numpy()
+    return {old: new for old, new, *samples in found if same_sample(*samples)}

@@ -39,8 +39,7 @@ def serve() -> None:
     _set_signals_and_limits()
 
     from idbench.geometry import meter
-    from idbench.harness.cache.dependencies import OpenedFiles
-    from idbench.harness.cache.imports import SnapshotImporter
+    from idbench.harness.cache.modules import ImportLog, SnapshotImporter
     from idbench.harness.messages import Check, Signal
     from idbench.harness.worker.measuring import measure, run_check
     from idbench.harness.worker.stopwatch import Stopwatch
@@ -58,7 +57,7 @@ def serve() -> None:
     stopwatch = Stopwatch(send)
     stopwatch.install()
     meter.clock = stopwatch.now
-    reads = OpenedFiles({module.path for module in run_spec.modules.values()})
+    imports = ImportLog(run_spec.modules)
     send(Signal.READY)
     with suppress(EOFError):
         while True:
@@ -66,7 +65,7 @@ def serve() -> None:
             if isinstance(task, Check):
                 send(run_check(run_spec, task))
             else:
-                for message in measure(run_spec, task, stopwatch.now, reads):
+                for message in measure(run_spec, task, stopwatch.now, imports):
                     send(message)
 
 

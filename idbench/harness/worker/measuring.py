@@ -1,5 +1,6 @@
 """Inside a worker: timing each method on a sample, or running a conformance check."""
 
+import json
 import math
 import pickle
 import random
@@ -17,21 +18,23 @@ import numpy as np
 from idbench.errors import EstimationError, InputError, UnsupportedError
 from idbench.geometry.cloud import PointCloud
 from idbench.geometry.search import Search
-from idbench.harness.cache import imports
-from idbench.harness.cache.dependencies import OpenedFiles
-from idbench.harness.cache.digests import path_digest, recent_digest
+from idbench.harness.cache import state
+from idbench.harness.cache.modules import ImportLog, package_digest
 from idbench.harness.fingerprints import fingerprint
 from idbench.harness.messages import Batch, Check, Outcome, Payload, RunSpec, SampleInfo
-from idbench.interface.estimators import Curve, Estimate
+from idbench.harness.worker import scores
+from idbench.interface.estimators import Curve, Estimate, Part
 from idbench.interface.samples import Sample
 from idbench.interface.truths import Truth
+from idbench.registry.digests import recent_digest
 
 LONGEST_MESSAGE = 2000  # characters
 LONGEST_TRACEBACK = 20_000
+PREVIEWED, PLOTTED = 400, 2000  # points kept for a picture of a data set, and for one of pointwise values
 
 
 def measure(
-    run_spec: RunSpec, batch: Batch, clock: Callable[[], float], reads: OpenedFiles
+    run_spec: RunSpec, batch: Batch, clock: Callable[[], float], imports: ImportLog
 ) -> Iterator[SampleInfo | Outcome]:
     """The sample's description and then each method's outcome; or only an outcome, if there is no sample."""
     Search.by_size = True
@@ -41,24 +44,34 @@ def measure(
         _seed_globals(source.key, batch.n, batch.seed)
         sample = source.draw(batch.n, batch.seed)
         cloud = sample.cloud()
-        sample_info = _sample_info(sample, cloud)
+        truth = scores.truth_at_points(sample)
+        sample_info = replace(_sample_info(sample, cloud), true_parts=scores.count_parts(truth))
+        if batch[:3] in run_spec.previewed and cloud.has_points:
+            preview = scores.plane_of(sample, PREVIEWED)[1].round(3).tolist()
+            sample_info = replace(sample_info, preview=json.dumps(preview))
     except BaseException as error:
         yield _failure(error)
         return
-    sample_drifted, sample_sources, checksum = _drifted(payload), payload.sources, _checksum(cloud)
+    sample_drifted, loaded, checksum = _drifted(payload), imports.news(payload), _checksum(cloud)
+    plane = cache(lambda: scores.plane_of(sample, PLOTTED))
     seed = (source.key, batch.n, batch.seed) if run_spec.seed is None else run_spec.seed
     yield sample_info
     for place in batch.methods:
         payload = run_spec.methods[place]
         try:
-            outcome = _timed(_unpacked(payload.pickled), cloud, seed, sample, clock)
-            inputs, kept = reads.of([*sample_sources, *payload.sources]), _kept(outcome.result, run_spec.keep)
-            outcome = replace(outcome, result=kept, reads=inputs, warning=Search.fallback)
+            result, outcome = _timed(_unpacked(payload.pickled), cloud, seed, clock)
+            outcome = replace(outcome, result=_kept(result, run_spec.keep), scores=scores.scores_of(result, truth))
+            if batch.seed in run_spec.pointwise_seeds and result.pointwise is not None and cloud.has_points:
+                rows, xy = plane()
+                known = np.full(len(rows), math.nan) if truth is None else truth[rows]
+                outcome = replace(outcome, pointwise=np.c_[xy, known, result.pointwise[rows]].astype("<f4").tobytes())
         except BaseException as error:  # sys.exit() in a plugin is that cell's failure, like any other
             outcome = _failure(error)
         if _checksum(cloud) != checksum:
             cloud = sample.cloud()
-        yield replace(outcome, drifted=True) if sample_drifted or _drifted(payload) else outcome
+        drifted = sample_drifted or _drifted(payload)
+        yield replace(outcome, drifted=drifted, loaded=loaded | imports.news(payload), warning=Search.fallback)
+        loaded = {}
 
 
 def run_check(run_spec: RunSpec, check: Check) -> object:
@@ -74,22 +87,19 @@ def run_check(run_spec: RunSpec, check: Check) -> object:
 def _sample_info(sample: Sample, cloud: PointCloud) -> SampleInfo:
     told = sample.truth
     truth = Truth(float(told.value), float(told.low), float(told.high), told.kind)
-    return SampleInfo(truth, cloud.ambient if cloud.has_points else math.nan, fingerprint(sample.points))
+    ambient, preparation = cloud.ambient if cloud.has_points else math.nan, _printable(" ".join(sample.notes))
+    return SampleInfo(truth, ambient, fingerprint(sample.points), preparation[:LONGEST_MESSAGE])
 
 
-def _timed(method: Any, cloud: PointCloud, seed: object, sample: Sample, clock: Callable[[], float]) -> Outcome:
+def _timed(method: Any, cloud: PointCloud, seed: object, clock: Callable[[], float]) -> tuple[Estimate, Outcome]:
     _seed_globals(method.key, seed)
     cloud.meter.open_account()
     with warnings.catch_warnings(), np.errstate():  # so that one plugin's settings do not reach the next
         began = clock()
         result = method.apply(cloud, seed)
         seconds = clock() - began - cloud.meter.spent
-    error = math.nan
-    if result.pointwise is not None and sample.pointwise is not None:
-        truth = np.asarray(sample.pointwise, float)
-        error = float(np.mean(np.abs(result.pointwise - truth)[truth > 0] / truth[truth > 0]))
     notes = _printable(" ".join(map(str, result.notes)))[:LONGEST_MESSAGE]
-    return Outcome("ok", notes, result, max(seconds, 0.0), cloud.meter.cold, error)
+    return result, Outcome("ok", notes, None, max(seconds, 0.0), cloud.meter.cold)
 
 
 def _kept(result: Any, keep: str) -> Estimate:
@@ -108,7 +118,8 @@ def _kept(result: Any, keep: str) -> Estimate:
         )
     if keep != "estimate":
         return Estimate(result.dimension, result.interval, curve=curve)
-    return Estimate(result.dimension, result.interval, result.pointwise, curve, [*map(_printable, result.notes)])
+    parts = [Part(float(part.dimension), np.array(part.rows)) for part in result.parts]
+    return Estimate(result.dimension, result.interval, result.pointwise, curve, [*map(_printable, result.notes)], parts)
 
 
 def _failure(error: BaseException) -> Outcome:
@@ -141,7 +152,11 @@ def _checksum(cloud: PointCloud) -> int:
     return zlib.crc32(cloud.points.data) if cloud.has_points else 0
 
 
-_unpacked: Callable[[bytes], Any] = cache(pickle.loads)
+@cache
+def _unpacked(pickled: bytes) -> Any:
+    entry, assigned = pickle.loads(pickled)
+    state.assign(assigned)
+    return entry
 
 
 def _drifted(payload: Payload) -> bool:
@@ -150,7 +165,4 @@ def _drifted(payload: Payload) -> bool:
     )
 
 
-@cache
-def _installed_digest(name: str) -> str:
-    home = imports.home_of(name)
-    return path_digest(home[1]) if home else ""
+_installed_digest = cache(package_digest)

@@ -1,11 +1,13 @@
 """A clock that stands still while Python imports a module or numba compiles or loads a function."""
 
-import importlib
 import sys
 import threading
 import time
 from collections.abc import Callable
-from typing import Any
+from importlib.abc import Loader
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any, cast
 
 from idbench.harness.messages import Signal
 
@@ -39,24 +41,18 @@ class Stopwatch:
 
     def install(self) -> None:
         """Watch this process's imports from now on, and numba's compiler once something imports it."""
-        # Python has no public hook around a whole import. This is the function that `-X importtime` times.
-        machinery = vars(importlib)["_bootstrap"]
-        find_and_load = machinery._find_and_load
+        sys.meta_path.insert(0, self)
 
-        def paused_import(name: str, *arguments: Any) -> Any:
-            if name in sys.modules:
-                return find_and_load(name, *arguments)
-            self.pause()
-            try:
-                return find_and_load(name, *arguments)
-            finally:
-                if name == "numba" and name in sys.modules:
-                    self._listen_to_numba()
-                self.resume()
+    def find_spec(self, name: str, *arguments: Any) -> ModuleSpec | None:
+        """The spec that the other finders give, with a loader that stops this clock."""
+        for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]:
+            if spec := finder.find_spec(name, *arguments):
+                if hasattr(spec.loader, "exec_module"):
+                    spec.loader = cast(Loader, _PausingLoader(spec.loader, self))
+                return spec
+        return None
 
-        machinery._find_and_load = paused_import
-
-    def _listen_to_numba(self) -> None:
+    def listen_to_numba(self) -> None:
         from numba.core import event
 
         class Listener(event.Listener):  # type: ignore[misc]
@@ -67,3 +63,30 @@ class Stopwatch:
                 self.resume()
 
         event.register("numba:compiler_lock", Listener())  # held while compiling, and while reading the cache
+
+
+class _PausingLoader:
+    """Stands in for a module's loader until the module has run."""
+
+    def __init__(self, loader: Any, stopwatch: Stopwatch) -> None:
+        self._loader, self._stopwatch = loader, stopwatch
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._loader, name)
+
+    def create_module(self, spec: ModuleSpec) -> Any:
+        return self._paused(self._loader.create_module, spec)
+
+    def exec_module(self, module: ModuleType) -> None:
+        if module.__spec__ and module.__spec__.loader is cast(Loader, self):
+            module.__spec__.loader = module.__loader__ = self._loader
+        self._paused(self._loader.exec_module, module)
+        if module.__name__ == "numba":
+            self._stopwatch.listen_to_numba()
+
+    def _paused(self, step: Callable[[Any], Any], argument: object) -> Any:
+        self._stopwatch.pause()
+        try:
+            return step(argument)
+        finally:
+            self._stopwatch.resume()

@@ -1,3 +1,4 @@
+import sqlite3
 import subprocess
 import sys
 import textwrap
@@ -73,6 +74,10 @@ class Trial:
     def lines(self, name):
         path = self.folder / name
         return path.read_text().splitlines() if path.exists() else []
+
+    def stored(self):
+        with closing(sqlite3.connect(self.out / "runs.sqlite")) as connection:
+            return connection.execute("SELECT count(*) FROM cells").fetchone()[0]
 
     def close_gate(self):
         (self.folder / "gate").touch()

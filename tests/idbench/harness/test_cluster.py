@@ -81,6 +81,7 @@ def test_a_killed_run_leaves_no_process_on_the_cluster_and_a_lost_scheduler_is_o
     trial.close_gate()
     process = trial.start_run("--scheduler", address)
     trial.held()
+    trial.wait_until(trial.stored)
     process.kill()
     trial.wait_until(lambda: not worker_processes(trial))
 

@@ -17,10 +17,10 @@ def test_only_new_cells_are_computed_and_only_those_asked_for_are_shown(trial):
     again = trial.run(estimators="steady")
     assert (computed(first), computed(again)) == (4, 0)
     assert again.frame.equals(first.frame)
+    assert len(trial.lines("calls")) == 4 + 2  # one check on each data set
     assert computed(trial.run(estimators="steady", seeds=3)) == 2
     assert computed(trial.run(estimators="steady", datasets="sphere:d=2,4")) == 2
     assert computed(trial.run(estimators="steady:k=5,6")) == 4  # 5 is the default
-    assert len(trial.lines("calls")) == 12
     trial.run(estimators="steady:k=6", **ONE)
     assert idbench.load(trial.out).frame[["estimator", "dataset"]].to_numpy().tolist() == [["steady:k=6", "sphere:d=2"]]
 
@@ -107,7 +107,7 @@ def test_a_file_that_a_plugin_reads_is_an_input_and_one_that_it_writes_is_not(tr
     assert run() == (4, [1, 3, 1, 2])
     assert run() == (0, [1, 3, 1, 2])
     trial.write("code/weight.txt", "5")
-    assert run() == (3, [5, 3, 5, 2])  # all that the plugin has a part in
+    assert run() == (2, [5, 3, 5, 2])
     trial.write("code/columns.txt", "4")
     assert run()[1] == [5, 4, 5, 2]
 
@@ -144,29 +144,37 @@ def test_recursive_closures_are_kept_apart_too(trial):
     assert list(trial.run(estimators={"a": constant(1), "b": constant(2)}, **ONE).frame["estimate"]) == [1, 2]
 
 
-def test_a_scripts_functions_run_in_parallel_with_no_guard_and_are_never_reused(trial):
+def test_a_scripts_functions_run_in_parallel_with_no_guard_and_are_reused_by_their_content(trial):
     source = """
         import idbench
         print("once")
         OFFSET = 0.5
 
+        class Rule:
+            names = {"these", "have", "no", "fixed", "order"}
+
+            def apply(self, value):
+                return value + OFFSET * ("no" in self.names) * (value not in {"nor", "have", "those"})
+
         def mine(cloud):
-            return cloud.ambient + OFFSET
+            return Rule().apply(cloud.ambient)
 
         def line(n, rng):
             return rng.random((n, 1)), 1
 
-        for _ in range(2):
+        for OFFSET in (0.5, 0.25):
             results = idbench.run(
                 estimators=[mine, "ambient"], datasets=[line, "circle"], n=50, seeds=1, jobs=2, out="out", report=False
             )
             print(results.provenance["cells"]["computed"], list(results.frame["estimate"]))
     """
-    _, output, errors = trial.finish(trial.start(trial.write("script.py", source)))
-    assert output.splitlines() == ["once", "4 [1.5, 1.0, 2.5, 2.0]", "3 [1.5, 1.0, 2.5, 2.0]"], errors
+    for first, second in [(4, 2), (0, 0)]:
+        _, output, errors = trial.finish(trial.start(trial.write("script.py", source)))
+        expected = ["once", f"{first} [1.5, 1.0, 2.5, 2.0]", f"{second} [1.25, 1.0, 2.25, 2.0]"]
+        assert output.splitlines() == expected, errors
 
 
-def test_failed_cells_are_kept_until_retried(trial, monkeypatch):
+def test_failed_cells_are_kept_until_retried_or_mended(trial, monkeypatch):
     def outcome(**options):
         results = trial.run(estimators=["steady", "twonn"], **ONE, **options)
         return computed(results), results.frame["status"][0]
@@ -174,8 +182,10 @@ def test_failed_cells_are_kept_until_retried(trial, monkeypatch):
     with monkeypatch.context() as patch:
         patch.delenv("TRIAL_FOLDER")
         assert outcome() == (2, "error")
-    assert outcome() == (0, "error")
-    assert outcome(retry=True) == (1, "ok")
+        assert outcome() == (0, "error")
+        assert outcome(retry=True) == (1, "error")
+    with pytest.warns(UserWarning, match="steady no longer fails"):
+        assert outcome() == (1, "ok")
 
 
 def test_a_timeout_is_stale_under_a_higher_limit(trial, faulty):

@@ -48,9 +48,29 @@ def test_the_held_out_sets_share_no_generator_with_the_standard_ones():
 def test_a_block_inherits_what_it_does_not_set(load):
     suite = load(SOUND + 'seeds = 4\n[[block]]\nn = [100, 1e3]\n[[block]]\nestimators = "mle:k=5,10"\nseeds = 2')
     first, second = suite.blocks
-    assert (labels(first.estimators), first.n, first.seeds) == (["mle"], (100, 1000), 4)
-    assert (labels(second.estimators), second.n, second.seeds) == (["mle:k=5", "mle:k=10"], (2500,), 2)
+    assert (labels(first.estimators), first.n, first.seeds) == (["mle"], (100, 1000), range(4))
+    assert (labels(second.estimators), second.n, second.seeds) == (["mle:k=5", "mle:k=10"], (2500,), range(2))
     assert (suite.name, labels(suite.datasets)) == ("mine", ["circle"])
+
+
+def test_a_block_takes_what_it_does_not_set_from_a_named_suite(load):
+    suite = load('estimators = "mle"\n[[block]]\nsuite = "campadelli"\nseeds = [7, 5]\n[[block]]\nsuite = "fractals"')
+    first, second = suite.blocks
+    (fractals,) = load_suite("fractals", installed()).blocks
+    assert (labels(first.estimators), len(first.datasets), first.n, first.seeds) == (["mle"], 24, (2500,), (7, 5))
+    assert (labels(second.datasets), second.seeds) == (labels(fractals.datasets), fractals.seeds)
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("", ["steady", "gated"]),
+        ('estimators = "mle"', ["mle", "steady", "gated"]),
+        ('estimators = "gated"', ["gated"]),
+    ],
+)
+def test_a_files_plugins_join_it_unless_it_chooses_among_them(load, trial, line, expected):
+    assert labels(load(f'plugins = "code/trial_plugin.py"\ndatasets = "circle"\n{line}').estimators) == expected
 
 
 def test_an_option_replaces_its_part_in_every_block(load):
@@ -71,7 +91,10 @@ def test_two_functions_of_one_name_are_not_merged(load):
     [
         (SOUND + "seed = 3", "Unknown key 'seed'. Did you mean 'seeds'"),
         (SOUND + "seeds = 0", "key 'seeds'"),
-        (SOUND + "seeds = [1, 2]", "key 'seeds'"),
+        (SOUND + "seeds = [1, -2]", "key 'seeds'"),
+        (SOUND + 'plugins = ["gone.py"]', "key 'plugins'.*no plugin file"),
+        (SOUND + "include = 3", "key 'include'.*a path"),
+        (SOUND + 'suite = "campadeli"', "key 'suite'.*Did you mean 'campadelli'"),
         (SOUND + 'n = ["many"]', "key 'n'"),
         (SOUND + "n = []", "key 'n'.*empty"),
         (SOUND + "timeout = -1", "key 'timeout'"),

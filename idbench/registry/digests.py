@@ -2,12 +2,11 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
 RECORD_FILE = "runs.sqlite"
-LARGEST_READ = 1 << 26  # bytes; a larger file of a plugin's is known by its size and date
 
 
 def digest(*parts: object) -> str:
@@ -26,10 +25,11 @@ def files_of(folder: Path) -> Iterator[Path]:
         yield from filter(Path.is_file, paths)
 
 
-def path_digest(path: Path) -> str:
-    """A hash of what a file or a folder holds, wherever it lies."""
+def path_digest(path: Path, without: str | None = None) -> str:
+    """A hash of what a file or a folder holds, wherever it lies. `without` is a suffix to skip in a folder."""
     if path.is_dir():
-        return digest(*((file.relative_to(path).as_posix(), bounded_digest(file)) for file in files_of(path)))
+        files = (file for file in files_of(path) if file.suffix != without)
+        return digest(*((file.relative_to(path).as_posix(), path_digest(file)) for file in files))
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:24]
 
@@ -50,9 +50,3 @@ def _stamp(file: Path) -> tuple[int, int]:
     """A file's size and the time of its last change."""
     status = file.stat()
     return status.st_size, status.st_mtime_ns
-
-
-def bounded_digest(file: Path, read: Callable[[Path], str] = path_digest) -> str:
-    """A file's hash, or that of its size and date if it is too large to read for the purpose."""
-    size, date = _stamp(file)
-    return digest(size, date) if size > LARGEST_READ else read(file)
