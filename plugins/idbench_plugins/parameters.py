@@ -1,9 +1,10 @@
-"""Refusing a parameter's value when it lies outside its range."""
+"""Refusing a parameter's value when it lies outside its range, and fitting a default to a small cloud."""
 
 import numpy as np
 
 import idbench
 
+FEWEST_NEIGHBORS = 10  # to which a default is lowered
 SMALLEST_SAMPLE = 10
 LARGEST_SAMPLE = 10_000  # points of a method that holds all their distances, which then take 800 MB a copy
 
@@ -28,3 +29,13 @@ def checked_sample(cloud: idbench.PointCloud, points: int, rng: np.random.Genera
         raise idbench.InputError(f"Parameter 'points' must be {SMALLEST_SAMPLE} to {LARGEST_SAMPLE:,}, not {points:,}.")
     cloud.require(SMALLEST_SAMPLE)
     return cloud.subsample(points, rng)
+
+
+def neighbor_count(
+    cloud: idbench.PointCloud, k: int, usual: int, fewest: int = FEWEST_NEIGHBORS
+) -> tuple[int, list[str]]:
+    """`k`, with notes. If it is the `usual` one and the cloud has fewer neighbors, half of those, or `fewest`."""
+    if k != usual or k <= cloud.most_neighbors:
+        return k, []
+    lowered = max(fewest, cloud.most_neighbors // 2)
+    return lowered, [f"There are too few points for {k} neighbors, so the method took {lowered}."]

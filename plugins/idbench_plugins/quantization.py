@@ -11,6 +11,7 @@ from idbench_plugins.parameters import SMALLEST_SAMPLE, between
 BLOCK = 1 << 16  # scores at once, so that they stay in the processor's cache
 FEWEST_ROWS = 256  # of a block, below which a matrix product slows down
 MOST_CELLS = 2000  # beyond it the points are subsampled, since the work grows with points times cells
+SMALLEST_CELL = 4  # points; a default is lowered no further
 POINTS_PER_UNIT = 100  # more would hardly move a center
 STEPS = 10  # of k-means; cells have an even size and shape long before they stop moving
 SETTLED = 0.01  # the share of points that still change cells
@@ -122,3 +123,11 @@ def representatives(
     # Random seeds would leave gaps, across which neighboring centers cut through a fold.
     centers, cells = k_means(points, farthest_points(points, min(units, sample.n), rng))
     return centers[np.unique(cells)], sample.notes
+
+
+def fitting_cell_size(cloud: idbench.PointCloud, size: int, usual: int, fewest_cells: int) -> tuple[int, list[str]]:
+    """A cell's `size`, with notes. If it is the `usual` one and the cloud fills too few such cells, a smaller one."""
+    if size != usual or cloud.n >= fewest_cells * size:
+        return size, []
+    lowered = max(SMALLEST_CELL, cloud.n // fewest_cells)
+    return lowered, [f"There are too few points for cells of {size}, so the method took cells of {lowered}."]

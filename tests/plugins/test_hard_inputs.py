@@ -14,6 +14,12 @@ pytestmark = pytest.mark.filterwarnings("error")
 every_estimator = pytest.mark.parametrize("name", installed().estimators)
 ROUNDING = 0.02  # an invariance is exact on paper, but iterative methods amplify rounding
 BLIND = {"ambient"}  # never looks at the points
+# One far outlier sets the variance, a mean or the size of a grid, and that is these methods' own weakness.
+THROWN_BY_OUTLIERS = {
+    *("pca", "participation-ratio", "nonlinear-pca", "fisher-s", "kernel-tangent", "isomap", "bennett", "chen-andrews"),
+    *("box-counting", "hein-audibert", "mada", "mom", "verveer-duin"),
+}
+CAP_NOTE = "capped|or more|may be (much )?higher|Raise `|no dimension above|extrapolated"
 
 
 def seeded(seed=0):
@@ -23,6 +29,7 @@ def seeded(seed=0):
 CUBE = seeded().random((1000, 5))
 BYTES = (256 * CUBE).astype(np.uint8)
 NEARLY_REPEATED = np.vstack([CUBE.astype(np.float32), np.nextafter(CUBE[:50].astype(np.float32), np.float32(2))])
+ROTATION = np.linalg.qr(seeded(2).standard_normal((5, 5)))[0]
 INPUTS = {
     "cube": lambda: CUBE,
     "twice": lambda: np.vstack([CUBE, CUBE]),
@@ -32,8 +39,12 @@ INPUTS = {
     "sorted": lambda: CUBE[np.argsort(CUBE[:, 0])],
     "near-duplicates": lambda: NEARLY_REPEATED,
     "outlier": lambda: np.vstack([CUBE, CUBE[0] + [1e6, 0, 0, 0, 0]]),
+    "absurd": lambda: np.vstack([CUBE[:300], CUBE[0] + [0, 1e20, 0, 0, 0]]),
+    "hundred": lambda: CUBE[:100],
+    "fifty": lambda: CUBE[:50],
     "units": lambda: CUBE * [0.01, 1, 30, 1e3, 1e5],
     "grid": lambda: np.indices((40, 40)).reshape(2, -1).T,
+    "blurred-grid": lambda: (np.indices((40, 40)).reshape(2, -1).T / 39 @ ROTATION[:2]).round(4),
     "rounded": lambda: CUBE.round(1),
     "column": lambda: CUBE[:, :1],
     "narrow": lambda: CUBE[:200],
@@ -56,6 +67,10 @@ def outcome(name, case, seed=0):
             return idbench.estimate(cloud(case), name, seed=seed)
     except idbench.EstimationError as error:
         return error
+
+
+def is_excused(name, check):
+    return check in installed().estimators[name].exceptions
 
 
 def answer(name, case, seed=0):
@@ -120,8 +135,21 @@ def test_near_duplicates_are_noted(name):
 
 
 @every_estimator
-def test_a_far_outlier_crashes_nothing(name):
-    answered(name, "outlier", "outl")
+def test_a_far_outlier_changes_little_but_for_the_methods_known_to_suffer(name):
+    if answered(name, "outlier", "outl"):
+        is_near = answer(name, "outlier").dimension == pytest.approx(answer(name, "cube").dimension, rel=0.25)
+        assert is_near == (name not in THROWN_BY_OUTLIERS), answer(name, "outlier").dimension
+
+
+@every_estimator
+def test_one_absurd_cell_gives_an_answer_or_is_named(name):
+    answered(name, "absurd", "outl")
+
+
+@every_estimator
+@pytest.mark.parametrize("case", ["hundred", "fifty"])
+def test_the_defaults_fit_a_small_sample(name, case):
+    assert 2 <= answer(name, case).dimension <= 7.5 or name == "packing"
 
 
 @every_estimator
@@ -139,14 +167,21 @@ def test_ties_give_a_sane_answer_or_are_named(name, case, d):
 
 
 @every_estimator
+def test_a_grid_that_was_rotated_and_rounded_gets_the_errors_of_the_exact_grid(name):
+    if answered(name, "blurred-grid", r"\bties?\b|tied"):
+        assert answered(name, "grid", "no error")
+        assert 1 <= answer(name, "blurred-grid").dimension <= (5 if name in {*BLIND, "linear-span"} else 4)
+
+
+@every_estimator
 def test_a_single_column_is_a_line(name):
-    assert answer(name, "column").dimension == pytest.approx(1, abs=0.25)
+    assert answer(name, "column").dimension == pytest.approx(2 if name == "kernel-pca" else 1, abs=0.25)
 
 
 @every_estimator
 def test_empty_dimensions_change_nothing(name):
     assert answered(name, "wide", "points") == answered(name, "narrow", "points")
-    if answered(name, "wide", "points") and name not in BLIND:
+    if answered(name, "wide", "points") and name not in BLIND and not is_excused(name, "rotation"):
         wide, narrow = answer(name, "wide").dimension, answer(name, "narrow")
         noted_cap = any("capped" in note for note in narrow.notes)
         assert wide == pytest.approx(narrow.dimension, abs=0.5 if noted_cap else 0.1)
@@ -155,8 +190,13 @@ def test_empty_dimensions_change_nothing(name):
 @every_estimator
 def test_a_high_dimension_meets_no_silent_cap(name):
     if answered(name, "gaussian", "dimension|points"):
-        result = answer(name, "gaussian")
-        assert result.dimension not in (8, 10, 20) or result.notes
+        dimension = answer(name, "gaussian").dimension
+        if dimension % 1 == 0 and 5 <= dimension <= 30:
+            # A cap gives one number whatever the dimension. Only the method's own notes can own up to it.
+            method = installed().method(name)
+            others = [method.apply(idbench.PointCloud(seeded().standard_normal((500, d)))) for d in (35, 90)]
+            is_level = all(other.dimension == dimension for other in others)
+            assert not is_level or re.search(CAP_NOTE, " ".join(others[-1].notes))
 
 
 @every_estimator

@@ -12,6 +12,7 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 from scipy.spatial.distance import pdist, squareform
 
 import idbench
+from idbench.registry import installed
 from idbench_plugins.calibrated.danco import norm_divergence
 from idbench_plugins.graph.spanning_tree import spanning_tree
 from idbench_plugins.likelihood.geomle import geomle
@@ -69,12 +70,16 @@ def test_pointwise_values_tell_a_line_from_a_solid(spec):
     assert np.median(pointwise[400:]) == pytest.approx(4, abs=0.8)
 
 
-@pytest.mark.parametrize("d", [1, 2])
-def test_intervals_cover_95_in_100(d):
-    clouds = [idbench.PointCloud(sphere(400, d, seed)) for seed in range(500)]
-    for spec in ("mle", "binomial", "mind-ml", "gride", "twonn", "twonn:method=ml"):
-        low, high = np.transpose([idbench.estimate(cloud, spec).interval for cloud in clouds])
-        assert 0.92 <= np.mean((low <= d) & (d <= high)) <= 0.98, spec  # three standard errors of 500 samples
+@pytest.mark.parametrize("d", [1, 3])
+def test_sampling_intervals_cover_95_in_100_on_flat_tori_which_no_widening_was_fitted_to(d):
+    specs = "mle", "binomial", "mind-ml", "gride", "twonn", "twonn:method=ml"
+    methods, rng, hits = [installed().method(spec) for spec in specs], np.random.default_rng(d), np.zeros(len(specs))
+    for _ in range(500):
+        offsets = np.array([pdist(column) for column in rng.random((d, 300, 1))])
+        cloud = idbench.PointCloud.from_distances(squareform(np.linalg.norm(np.minimum(offsets, 1 - offsets), axis=0)))
+        low, high = np.transpose([method.apply(cloud).interval for method in methods])
+        hits += (low <= d) & (d <= high)
+    np.testing.assert_allclose(hits / 500, 0.95, atol=0.03)  # three standard errors of 500 samples
 
 
 @pytest.mark.parametrize("spec", ["twonn", "l2n2", "binomial", "mind-kl", "hein-audibert", "mle:k=4"])
@@ -152,7 +157,7 @@ def test_hein_audibert_equals_the_sum_over_all_pairs(d):
     for m in range(1, d + 4):
         widths = start * (400 * np.log(sizes) / (sizes * np.log(400))) ** (1 / m)
         sums = [np.maximum(0, 1 - (pairs / h) ** 2).mean() / h**m for h in widths]
-        slopes.append(abs(np.polyfit(np.log(widths), np.log(sums), 1)[0]))
+        slopes.append(abs(np.polyfit(np.log(widths), np.log(sums), 1, w=np.arange(1, 6) ** -0.5)[0]))
     np.testing.assert_allclose(idbench.estimate(points, "hein-audibert").curve.y, slopes, atol=0.1)
 
 
@@ -160,10 +165,12 @@ def test_ca_pca_and_abid_equal_their_formulas_at_one_point():
     points = sphere(200, 4)
     found = idbench.PointCloud(points).neighbors(51)
     by_spectrum, by_angles = (idbench.estimate(points, spec).pointwise for spec in ("ca-pca", "abid"))
+    raw = idbench.estimate(points, "abid:raw=true").pointwise
     for i in range(0, 200, 10):
         vectors = points[found.indices[i, :50]] - points[i]
         units = vectors / found.distances[i, :50, None]
         assert by_angles[i] == pytest.approx(1 / np.mean((units @ units.T) ** 2))
+        assert raw[i] == pytest.approx(50**2 / (np.sum((units @ units.T) ** 2) - 50))
         values = np.linalg.eigvalsh(np.cov(vectors.T))[::-1] / found.distances[i, 49:].mean() ** 2
         rests = [values[m:].sum() for m in range(1, 6)]
         costs = [
@@ -171,6 +178,12 @@ def test_ca_pca_and_abid_equal_their_formulas_at_one_point():
             for m, t in enumerate(rests, 1)
         ]
         assert by_spectrum[i] == np.argmin(costs) + 1
+
+
+def test_the_papers_own_mle_is_the_mean_over_points_and_over_k():
+    points = sphere(200, 3)
+    each = [idbench.estimate(points, "mle:average=mean", k=k).dimension for k in range(10, 21)]
+    assert idbench.estimate(points, "mle:average=mean:k_min=10").dimension == pytest.approx(np.mean(each))
 
 
 def test_the_divergence_of_norms_equals_its_integral():

@@ -33,7 +33,7 @@ PROTOTYPES = {
     "bennett": (2, 2, 2, 3, 3, 5, 6),
     "chen-andrews": (2, 2, 2, 3, 3, 5, 5),
     **dict.fromkeys(["isomap", "lle"], (1, 2, 2, 3, 3, 5, 10)),
-    "box-counting": (1.03, 2.02, 2.54, 2.09, 3, 5, 10),  # the cubes are our own bar: a rotation must not matter
+    "box-counting:occupancy=2:align=true:unseen=true": (1.03, 2.02, 2.54, 2.09, 3, 5, 10),  # the cubes are our own bar
     "cluster-cover": (1.02, 1.94, 2.09, 1.98, 2.74, 4.09, 7.95),
     "packing": (0.95, 1.74, 1.68, 1.83, 2.33, 3.35, 4.94),
     "grassberger-procaccia": (1.00, 1.93, 1.95, 1.99, 2.88, 4.47, 8.36),
@@ -73,11 +73,7 @@ def dimension(dataset, estimator, n=2500, seed=0):
 def test_each_method_is_as_close_as_its_prototype_and_shows_its_curve(spec):
     for cloud, truth, prototype in zip(clouds(), TRUTHS, PROTOTYPES[spec], strict=True):
         result = idbench.estimate(cloud, spec)
-        allowed = abs(prototype - truth) + NOISE * truth
-        if abs(result.dimension - truth) > allowed:
-            # A seed can move a whole-number answer by 1, so the usual answer is judged.
-            usual = np.median([idbench.estimate(cloud, spec, seed=seed).dimension for seed in range(5)])
-            assert abs(usual - truth) <= allowed, f"truth {truth}"
+        assert abs(result.dimension - truth) <= abs(prototype - truth) + NOISE * truth, f"truth {truth}"
         curve = result.curve
         assert len(curve.x) == len(curve.y)
         assert np.isfinite(curve.y).all()

@@ -83,7 +83,7 @@ def test_the_network_of_a_circle_is_a_ring(quantizer):
 def test_kernel_pca_has_scikit_learns_spectrum():
     gamma = 1 / (2 * np.median(pdist(CUBE)) ** 2)
     theirs = decomposition.KernelPCA(8, kernel="rbf", gamma=gamma, random_state=0).fit(CUBE).eigenvalues_
-    np.testing.assert_allclose(idbench.estimate(CUBE, "kernel-pca", width=1).curve.y[:8], theirs / theirs[0])
+    np.testing.assert_allclose(idbench.estimate(CUBE, "kernel-pca").curve.y[:8], theirs / theirs[0])
 
 
 def test_isomap_has_the_residual_variances_of_scikit_learns_embedding():
@@ -107,7 +107,7 @@ def test_local_methods_see_into_clusters_that_lie_very_far_apart(name):
 
 
 def test_box_counting_adds_no_more_missed_boxes_than_the_grid_has():
-    assert idbench.estimate(np.indices((2,) * 8).reshape(8, -1).T, "box-counting").dimension <= 8
+    assert idbench.estimate(np.indices((2,) * 8).reshape(8, -1).T, "box-counting:occupancy=2:unseen=true").dimension <= 8
 
 
 def test_the_rules_of_pca():
@@ -144,3 +144,28 @@ def test_a_knee_is_the_greatest_fall_but_not_the_one_that_any_line_gives():
 def test_a_value_out_of_range_is_refused(spec):
     with pytest.raises(idbench.InputError, match=spec.rpartition(":")[2].partition("=")[0]):
         idbench.estimate(CUBE, spec)
+
+
+def test_box_counting_counts_the_occupied_boxes_of_a_grid_along_the_columns():
+    curve = idbench.estimate(CUBE, "box-counting").curve
+    unit = (CUBE - CUBE.min(axis=0)) / (np.ptp(CUBE, axis=0).max() * (1 + 1e-7))
+    assert list(curve.y) == [len(np.unique((unit / side).astype(int), axis=0)) for side in curve.x]
+
+
+def test_lle_takes_more_neighbors_where_the_dimension_needs_them():
+    points = np.random.default_rng(0).random((400, 40))
+    with pytest.raises(idbench.EstimationError, match="Raise `k`"):
+        idbench.estimate(points, "lle", k=15)
+    assert idbench.estimate(points, "lle").dimension > 15
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        *("bennett:restore=ranks", "chen-andrews:restore=ranks", "projection-pursuit:root=false"),
+        *("hein-audibert:split=true", "geomle:relative=false", "ca-pca:within_rank=false", "takens:unbiased=false"),
+        *("mada:integer=true", "verveer-duin:integer=true", "l2n2:alpha=0.9299:beta=0.6751"),
+    ],
+)
+def test_the_papers_own_forms_find_a_cube(spec):
+    assert idbench.estimate(CUBE, spec).dimension == pytest.approx(3, abs=0.4)

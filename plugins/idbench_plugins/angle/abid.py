@@ -6,7 +6,7 @@ import idbench
 from idbench.arrays import Floats
 from idbench.geometry.neighborhoods import cosines, map_grams
 from idbench_plugins.likelihood.ties import mean_of_quotients
-from idbench_plugins.parameters import at_least
+from idbench_plugins.parameters import at_least, neighbor_count
 
 THORDSEN_SCHUBERT = idbench.Citation(
     "Thordsen, E. and Schubert, E.",
@@ -17,22 +17,24 @@ THORDSEN_SCHUBERT = idbench.Citation(
     pages="218-232",
     doi="10.1007/978-3-030-60936-8_17",
 )
+USUAL_K = 50
 
 
 @idbench.estimator(family="angle", title="ABID", citations=[THORDSEN_SCHUBERT])
-def abid(cloud: idbench.PointCloud, k: int = 50, raw: bool = False) -> idbench.Estimate:
+def abid(cloud: idbench.PointCloud, k: int = USUAL_K, raw: bool = False) -> idbench.Estimate:
     """The mean squared cosine between the directions to the k nearest neighbors, which is 1/d.
 
     Each direction is also paired with itself, which keeps d_i at or below both k and the ambient dimension; `raw`
-    leaves those pairs out. The answer is the mean of d_i.
+    leaves those pairs out of the sum, and still divides it by k², as the authors' code in ELKI does. The answer is the
+    mean of d_i.
 
     It is very low where the neighbors all lie to one side, as they do for most points in high dimension.
     """
     at_least(2, k=k)
+    k, notes = neighbor_count(cloud, k, USUAL_K)
 
     def total(gram: Floats) -> Floats:
         flat = cosines(gram).reshape(len(gram), -1)
         return np.asarray(np.vecdot(flat, flat))
 
-    own = k if raw else 0
-    return mean_of_quotients(1.0, (map_grams(total, cloud, k) - own) / (k * k - own))
+    return mean_of_quotients(cloud, 1.0, (map_grams(total, cloud, k) - raw * k) / k**2, notes)

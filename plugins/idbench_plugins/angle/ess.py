@@ -8,7 +8,7 @@ import numpy as np
 import idbench
 from idbench.arrays import Floats
 from idbench.geometry.neighborhoods import cosines, map_grams, squared_lengths
-from idbench_plugins.parameters import at_least
+from idbench_plugins.parameters import at_least, neighbor_count
 
 JOHNSSON = idbench.Citation(
     "Johnsson, K. and Soneson, C. and Fontes, M.",
@@ -20,10 +20,11 @@ JOHNSSON = idbench.Citation(
     pages="196-202",
     doi="10.1109/TPAMI.2014.2343220",
 )
+USUAL_K = 100
 
 
 @idbench.estimator(family="angle", title="ESS", citations=[JOHNSSON])
-def ess(cloud: idbench.PointCloud, k: int = 100, version: Literal["a", "b"] = "a") -> idbench.Estimate:
+def ess(cloud: idbench.PointCloud, k: int = USUAL_K, version: Literal["a", "b"] = "a") -> idbench.Estimate:
     """How nearly the vectors within a neighborhood are at right angles.
 
     The k nearest neighbors are centered on their mean. `version="a"` takes the mean sine of the angles between
@@ -33,6 +34,7 @@ def ess(cloud: idbench.PointCloud, k: int = 100, version: Literal["a", "b"] = "a
     It holds up well in high dimension, and runs high wherever k neighbors already see curvature or noise.
     """
     at_least(3, k=k)
+    k, notes = neighbor_count(cloud, k, USUAL_K)
 
     def skewness(gram: Floats) -> Floats:
         lengths = np.sqrt(squared_lengths(gram))
@@ -54,7 +56,7 @@ def ess(cloud: idbench.PointCloud, k: int = 100, version: Literal["a", "b"] = "a
         pointwise = np.interp(measured, np.append(0, cosine[1:] / cosine[:-1]), dimensions)
     else:
         pointwise = np.interp(-measured, -cosine, dimensions)
-    return idbench.Estimate(pointwise.mean(), pointwise=pointwise)
+    return idbench.Estimate(pointwise.mean(), pointwise=pointwise, notes=notes)
 
 
 def _expected_cosines(half: int) -> Floats:

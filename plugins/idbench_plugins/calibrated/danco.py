@@ -34,7 +34,7 @@ FRACTIONAL_STEP = 0.01
 
 def norm_dimension(cloud: idbench.PointCloud, k: int, queries: Integers | None = None) -> tuple[float, list[str]]:
     """The estimate of mind-ml with no cap, and its notes."""
-    logs, notes = log_ratios(cloud.neighbors(k + 1, queries).distances)
+    logs, notes = log_ratios(cloud, k + 1, queries)
     return likeliest(logs, 1, k + 1, len(logs))[0], notes
 
 

@@ -11,6 +11,7 @@ from idbench_plugins.calibrated import grids
 from idbench_plugins.calibrated.references import Reference, gaussian
 from idbench_plugins.likelihood.mind_ml import log_ratios
 from idbench_plugins.likelihood.twonn import FEWEST
+from idbench_plugins.parameters import between
 
 ONG = idbench.Citation(
     "Ong, E.-J. and Bobrowski, O. and Reinert, G. and Skraba, P.",
@@ -22,7 +23,7 @@ SLOPE, INTERCEPT = 0.9048, 0.6567  # in public use with this method, for a few t
 
 
 def _statistic(cloud: idbench.PointCloud) -> float:
-    return float(-np.log(log_ratios(cloud.neighbors(2, grids.probes(cloud)).distances)[0]).mean())
+    return float(-np.log(log_ratios(cloud, 2, grids.probes(cloud))[0]).mean())
 
 
 REFERENCE = Reference("l2n2", _statistic, gaussian, range(1, 21), grids.SIZES, grids.repeats)
@@ -33,20 +34,28 @@ def l2n2(
     cloud: idbench.PointCloud,
     rng: np.random.Generator,
     calibration: Literal["constant", "table", "afresh"] = "constant",
+    alpha: float | None = None,
+    beta: float | None = None,
 ) -> idbench.Estimate:
     """The mean of −ln ln(r_2 / r_1), which is nearly linear in ln d.
 
     With infinitely many points it is ln d plus Euler's constant, whatever the distribution. For a finite sample the
-    line is α ln d + β. `calibration="constant"` takes α = 0.9048 and β = 0.6567, which suit a few thousand points;
-    `"table"` fits them to Gaussians of the data's size in 1 to 20 dimensions, and `"afresh"` simulates those anew.
+    line is α ln d + β. `calibration="constant"` takes `alpha` and `beta`. Their defaults, 0.9048 and 0.6567, suit a few
+    thousand points. They come from third-party code, and are not confirmed as the paper's, which another source quotes
+    as 0.9299 and 0.6751 at N = 2,500. `"table"` fits the line to Gaussians of the data's size in 1 to 20 dimensions,
+    and `"afresh"` simulates those anew.
 
     It is always slightly low on a curve. It looks at the smallest scale, so noise raises it, and ties defeat it.
     """
+    between(0.1, 10, alpha=alpha)
+    between(-10, 10, beta=beta)
+    if calibration != "constant" and (alpha, beta) != (None, None):
+        raise idbench.InputError(f"The calibration {calibration!r} of l2n2 fits alpha and beta itself.")
     cloud.require(FEWEST)
     part = cloud if calibration == "constant" else REFERENCE.covered(cloud, rng)
-    logs, notes = log_ratios(part.neighbors(2).distances)
+    logs, notes = log_ratios(part, 2)
     notes += () if part is cloud else part.notes
-    alpha, beta = SLOPE, INTERCEPT
+    alpha, beta = alpha or SLOPE, INTERCEPT if beta is None else beta
     if calibration != "constant":
         x, y = np.log(REFERENCE.dimensions), REFERENCE.at(part.n, afresh=calibration == "afresh")
         alpha = slope(x, y)

@@ -6,6 +6,7 @@ import numpy as np
 
 import idbench
 from idbench.arrays import Floats
+from idbench.geometry.scaling import TIE
 from idbench_plugins.calibrated import grids
 from idbench_plugins.calibrated.references import Reference, ball
 from idbench_plugins.caps import cap_notes, largest_candidate
@@ -22,7 +23,7 @@ DIGITS = 11  # ratios that agree to this many decimals are one value, rounded in
 
 
 def _quantiles(cloud: idbench.PointCloud, k: int = TABULATED_K) -> Floats:
-    logs, _ = log_ratios(cloud.neighbors(k + 1, grids.probes(cloud)).distances)
+    logs, _ = log_ratios(cloud, k + 1, grids.probes(cloud))
     return np.quantile(np.log(logs), [NormalDist().cdf(score) for score in SCORES], method="normal_unbiased")
 
 
@@ -36,27 +37,32 @@ def mind_kl(
     """The uniform ball whose nearest-neighbor distances are distributed most like those of the data.
 
     The values of ρ = r_1 / r_(k+1) are compared with as many from a ball of equally many points in each dimension up
-    to 100, by a nearest-neighbor estimate of the Kullback-Leibler divergence. Our rule: a ball's values are drawn
-    from its quantiles, with the same random numbers in every dimension. The quantiles come from a table, or are
-    simulated if `afresh` is set or `k` is not 10.
+    to 100, by a nearest-neighbor estimate of the Kullback-Leibler divergence. With `afresh`, each ball is
+    simulated, as in the paper. By default its values are drawn from its quantiles, with the same random numbers in
+    every dimension. The quantiles come from a table, or are simulated if `k` is not 10.
 
     The divergence is noisy, so in high dimension the answer varies with the seed. Rounded data defeats it.
     """
     at_least(1, k=k)
     part = REFERENCE.covered(cloud, rng)
-    logs, notes = log_ratios(part.neighbors(k + 1).distances)
+    logs, notes = log_ratios(part, k + 1)
     notes += () if part is cloud else part.notes
     ratios = np.unique(np.exp(-logs).round(DIGITS))
-    if len(ratios) < max(2, (1 - DEFEAT) * len(logs)):
+    distinct = len(np.unique(np.round(logs / cloud.tie))) if cloud.tie > TIE else len(ratios)
+    if distinct < max(2, (1 - DEFEAT) * len(logs)):
         raise idbench.EstimationError(
-            f"Ties defeat this method: {len(logs):,} points give only {len(ratios):,} distinct ratios of distances."
+            f"Ties defeat this method: {len(logs):,} points give only {distinct:,} distinct ratios of distances."
         )
     largest = largest_candidate(cloud)
-    table = REFERENCE.at(part.n, afresh=afresh, most=largest, **({} if k == TABULATED_K else {"k": k}))
-    scores = np.sort(rng.standard_normal(len(ratios)))[::-1]
+    if afresh:
+        balls = (idbench.PointCloud(ball(rng, part.n, d)) for d in range(1, largest + 1))
+        references = (np.sort(np.exp(-log_ratios(each, k + 1)[0])) for each in balls)
+    else:
+        table = REFERENCE.at(part.n, most=largest, **({} if k == TABULATED_K else {"k": k}))
+        scores = np.sort(rng.standard_normal(len(ratios)))[::-1]
+        references = (_draw(row, scores) for row in grids.at_dimensions(table, np.arange(1.0, largest + 1)))
     gaps = np.diff(ratios, prepend=-np.inf, append=np.inf)
     own = np.log(np.minimum(gaps[:-1], gaps[1:])).mean() - np.log(len(ratios) / (len(ratios) - 1))
-    references = (_draw(row, scores) for row in grids.at_dimensions(table, np.arange(1.0, largest + 1)))
     divergences = [_mean_log_distance(ratios, reference) - own for reference in references]
     dimension = int(np.argmin(divergences)) + 1
     curve = by_dimension(divergences, "divergence", dimension)

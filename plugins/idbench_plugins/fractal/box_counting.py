@@ -23,21 +23,26 @@ SWEEPS = 6
     citations=[
         idbench.Citation("Ott, E.", "Chaos in Dynamical Systems", "Cambridge University Press", 1993, kind="book")
     ],
+    exceptions={
+        "rotation": "A set that lies askew fills the boxes at its edges only partly.",
+    },
 )
-def box_counting(cloud: idbench.PointCloud, rng: np.random.Generator, occupancy: float = 2) -> idbench.Estimate:
+def box_counting(
+    cloud: idbench.PointCloud, rng: np.random.Generator, occupancy: float = 5, align: bool = False, unseen: bool = False
+) -> idbench.Estimate:
     """The slope of the logarithm of the number of occupied boxes on that of the fineness of the grid.
 
-    Our rules: the grid lies along the principal axes, rotated to match the sides of the set if it has any, so the
-    answer does not depend on the axes; the boxes shrink by √2 until they hold fewer than `occupancy` points on
-    average; the boxes that the sample missed are added by Chao's estimate, from those with one point and with two; the
-    grids with fewer boxes than the root of the last count are not fitted.
+    The grid lies along the data's own columns. Our rules: the boxes shrink by √2 until they hold fewer than `occupancy`
+    points on average, and the grids with fewer boxes than the root of the last count are not fitted. Two options are
+    not in the textbook. `align` turns the grid to the principal axes, and then to the sides of the set if it has any.
+    `unseen` adds the boxes that the sample missed, by Chao's estimate from those with one point and with two.
 
-    The sample that it needs grows exponentially with the dimension. On curved sets trust it up to dimension 2 or 3.
+    The sample that it needs grows exponentially with the dimension, so trust it up to dimension 2 or 3, in few columns.
     It is low where the density is very uneven, since the sample misses the rare boxes.
     """
     at_least(1.5, occupancy=occupancy)
     cloud.require(int(10 * occupancy))
-    points = _squared(coordinates(cloud), rng)
+    points = _squared(coordinates(cloud), rng) if align else cloud.points.copy()
     points -= points.min(0)
     points /= points.max() * (1 + TIE)
     sides = points.max(0)
@@ -51,13 +56,18 @@ def box_counting(cloud: idbench.PointCloud, rng: np.random.Generator, occupancy:
         if len(contents) * occupancy > cloud.n and len(found) >= 2:
             break
         single, double = np.sum(contents == 1), np.sum(contents == 2)
-        missed = single * (single - 1) / (2 * (double + 1))
+        missed = single * (single - 1) / (2 * (double + 1)) if unseen else 0
         found.append(min(len(contents) + missed, math.prod((sides * divisions // 1 + 1).tolist())))
+    if len(found) == len(DIVISIONS) and found[-1] <= found[len(found) // 2]:
+        raise idbench.EstimationError(
+            "Even the finest grid has most points in a few boxes, since a far outlier or cluster sets its size."
+        )
     counts, sizes = np.array(found, float), 1 / DIVISIONS[: len(found)]
     first = min(int(np.argmax(counts >= counts[-1] ** 0.5)), len(counts) - 2)
     fitted = float(sizes[-1]), float(sizes[first])
     curve = idbench.Curve(sizes[::-1], counts[::-1], "box side / longest side", "boxes", True, True, fitted)
-    crowded = f"Only one grid could be used, and it can show no dimension above {np.log2(cloud.n**2 / 2):.0f}."
+    highest = math.log2(cloud.n**2 / 2 if unseen else cloud.n)
+    crowded = f"Only one grid could be used, and it can show no dimension above {highest:.0f}."
     notes = [crowded] if len(counts) == 2 else []
     return idbench.Estimate(-slope(np.log(sizes[first:]), np.log(counts[first:])), curve=curve, notes=notes)
 

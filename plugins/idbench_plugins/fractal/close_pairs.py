@@ -46,9 +46,9 @@ def close_pairs(cloud: idbench.PointCloud, pairs_per_point: float) -> ClosePairs
     count = max(2, int(min(pairs_per_point * cloud.n, LARGEST_SHARE * cloud.pairs)))
     distances = cloud.smallest_distances(count + 1)
     radius = float(distances[-1])
-    below = distances[: np.searchsorted(distances, radius * (1 - TIE))]
+    below = distances[: np.searchsorted(distances, radius * (1 - cloud.tie))]
     if len(below) < 2:
         raise idbench.EstimationError("The closest pairs are all tied at one distance, so they show no scaling.")
-    tied = np.mean(np.diff(distances) <= SAME_LENGTH * distances[1:]) > 0.5
+    tied = np.mean(np.diff(distances) <= SAME_LENGTH * distances[1:]) > 0.5 or cloud.tie > TIE
     notes = ("Most of the smallest distances are tied, as on a grid, which biases this method.",) if tied else ()
     return ClosePairs(below, radius, cloud.pairs, notes)

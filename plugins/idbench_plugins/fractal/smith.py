@@ -31,7 +31,7 @@ def smith(cloud: idbench.PointCloud, pairs_per_point: float = 10) -> idbench.Est
     rules: n is `pairs_per_point` times N, and at most a twentieth of all pairs; θ gives the least variance at the
     dimension that `takens` finds. Distances far below θ·r₀, which noise distorts most, count no more than others.
 
-    The interval covers sampling noise and not bias. The method runs low as the dimension nears 2·log10 N.
+    The sampling interval does not cover bias. The method runs low as the dimension nears 2·log10 N.
     """
     pairs = close_pairs(cloud, pairs_per_point)
     ratio = BEST_SHARE ** (1 / pairs.likeliest_dimension)

@@ -31,8 +31,8 @@ def binomial(cloud: idbench.PointCloud, k: int | None = None, adaptive: bool = F
     Of the k − 1 points nearer than r_k, each is within τ·r_k with probability τ^d. τ is set for the least variance,
     from a first estimate by the two nearest neighbors; `k` is 20 by default. With `adaptive`, each point's
     neighborhood grows until its density differs from its next neighbor's, up to `k` (by default 100, or what the
-    sample allows), and the dimension and the neighborhoods are updated in turn. That steps over noise. The interval
-    covers sampling error and not bias.
+    sample allows), and the dimension and the neighborhoods are updated in turn. That steps over noise. The sampling
+    interval does not cover bias.
 
     It runs low in high dimension, and the adaptive form a little lower, since it looks further.
     """
@@ -42,7 +42,7 @@ def binomial(cloud: idbench.PointCloud, k: int | None = None, adaptive: bool = F
     neighbors = cloud.neighbors(k + adaptive)
     radii = neighbors.distances
     first_logs = np.log(radii[:, 1] / radii[:, 0])
-    _, notes = untied(first_logs)
+    _, notes = untied(cloud, first_logs)
     dimension = (cloud.n - 1) / first_logs.sum()
     tolerated = _tolerated(radii, neighbors.indices) if adaptive else None
     for _ in range(ROUNDS if adaptive else 1):

@@ -19,6 +19,7 @@ GOMTSYAN = idbench.Citation(
     kind="inproceedings",
     pages="1126-1141",
 )
+USUAL_K_MAX = 40
 RIDGE = 5e-3  # the authors' penalty on the two slopes
 DRAWN = 1 - 1 / math.e  # the share of the points that a bootstrap sample holds
 MARGIN = 5  # standard deviations; the neighbors fetched then rarely hold too few of a bootstrap sample
@@ -26,20 +27,31 @@ MARGIN = 5  # standard deviations; the neighbors fetched then rarely hold too fe
 
 @idbench.estimator(family="likelihood", title="GeoMLE", citations=[GOMTSYAN])
 def geomle(
-    cloud: idbench.PointCloud, rng: np.random.Generator, k_min: int = 10, k_max: int = 40, bootstraps: int = 20
+    cloud: idbench.PointCloud,
+    rng: np.random.Generator,
+    k_min: int = 10,
+    k_max: int = USUAL_K_MAX,
+    bootstraps: int = 20,
+    relative: bool = True,
 ) -> idbench.Estimate:
     """Maximum likelihood at several radii, extrapolated to radius zero.
 
     Curvature and uneven density bias mle by a polynomial in the radius. At each point, the unbiased mle for `k_min`
     to `k_max` neighbors is averaged over `bootstraps` resamples, and fitted by a quadratic in the radius with weights
-    1/sd and a small ridge. The answer is the mean intercept, at most the ambient dimension. Our rule: radii are in
-    units of their mean at `k_max`, so that the ridge does not depend on the unit of length.
+    1/sd and a small ridge. The answer is the mean intercept, at most the ambient dimension. With `relative`, which is
+    not in the paper, radii are in units of their mean at `k_max`, so that the ridge does not depend on the unit of
+    length. On few points the default `k_max` is lowered to half of them.
 
     Extrapolation is noisy: single points' values may be negative, and the mean can overshoot in high dimension.
     """
     at_least(3, k_min=k_min, bootstraps=bootstraps)
     at_least(k_min + 2, k_max=k_max)
+    lowered = []
+    if k_max == USUAL_K_MAX and cloud.most_neighbors < 2 * k_max:
+        k_max = max(k_min + 2, cloud.most_neighbors // 2)
+        lowered = [f"There are too few points for resamples of {USUAL_K_MAX} neighbors, so the method took {k_max}."]
     fetched = math.ceil((k_max + MARGIN * math.sqrt(k_max * (1 - DRAWN))) / DRAWN) + MARGIN**2 // 2
+    fetched = min(fetched, max(2 * k_max, cloud.most_neighbors))
     cloud.require(fetched + 1)
     drawn = np.array(
         [np.bincount(rng.integers(cloud.n, size=cloud.n), minlength=cloud.n) > 0 for _ in range(bootstraps)]
@@ -50,9 +62,10 @@ def geomle(
         return _resampled(neighbors.distances[rows], neighbors.indices[rows], drawn, k_min, k_max)
 
     radii, means, spreads = in_chunks(chunk, cloud.n, bootstraps * k_max).transpose(1, 0, 2)
-    real, notes = untied(spreads.min(axis=1))
+    real, notes = untied(cloud, spreads.min(axis=1))
     pointwise = np.empty(cloud.n)
-    pointwise[real] = _intercepts(radii[real] / radii[:, -1].mean(), means[real], 1 / spreads[real])
+    unit = radii[:, -1].mean() if relative else 1 / cloud.unit
+    pointwise[real] = _intercepts(radii[real] / unit, means[real], 1 / spreads[real])
     pointwise[~real] = mean = pointwise[real].mean()
     if mean <= 0:
         raise idbench.EstimationError(
@@ -60,7 +73,7 @@ def geomle(
             " as it does at outliers and between clusters."
         )
     dimension, capped = within_columns(cloud, mean)
-    return idbench.Estimate(dimension, pointwise=pointwise, notes=notes + capped)
+    return idbench.Estimate(dimension, pointwise=pointwise, notes=lowered + notes + capped)
 
 
 def _resampled(distances: Floats, indices: Integers, drawn: Booleans, k_min: int, k_max: int) -> Floats:

@@ -28,7 +28,7 @@ def gride(cloud: idbench.PointCloud, n1: int = 4, n2: int | None = None) -> idbe
 
     It is twonn at a scale of one's choice: larger orders step over noise without discarding points. `n2` is twice
     `n1` unless given. Ties and far outlying ratios are left out. `idbench.scales(points, "gride", by="neighbors")`
-    doubles both orders again and again. The interval covers sampling error and not bias.
+    doubles both orders again and again. The sampling interval does not cover bias.
 
     It runs low in high dimension, and more so at high orders, which reach the boundary of the set.
     """
@@ -37,7 +37,7 @@ def gride(cloud: idbench.PointCloud, n1: int = 4, n2: int | None = None) -> idbe
     at_least(n1 + 1, n2=n2)
     radii = cloud.neighbors(n2).distances
     ratios = radii[:, -1] / radii[:, n1 - 1]
-    real, notes = untied(ratios - 1)
+    real, notes = untied(cloud, ratios - 1)
     ratios = np.sort(ratios[real])
     median, high = np.interp([0.5, 0.95], np.linspace(0, 1, len(ratios)), ratios)
     logs = np.log(ratios[ratios <= median + OUTLYING * (high - median)])

@@ -17,7 +17,7 @@ class Widening:
     on_curve: float
 
     def interval(self, dimension: float, relative_error: float) -> tuple[float, float]:
-        """The 95 % interval for sampling error, not for bias. It is symmetric in ln d, and so stays positive."""
+        """The 95 % sampling interval, which does not cover bias. It is symmetric in ln d, and so stays positive."""
         widening = self.usual + (self.on_curve - self.usual) / max(dimension, 1) ** 2
         factor = math.exp(NORMAL_95 * widening * relative_error)
         return dimension / factor, dimension * factor

@@ -2,7 +2,7 @@
 
 import idbench
 from idbench_plugins.likelihood.ties import mean_of_quotients
-from idbench_plugins.parameters import at_least
+from idbench_plugins.parameters import at_least, neighbor_count
 
 AMSALEG = idbench.Citation(
     "Amsaleg, L. and Chelly, O. and Furon, T. and Girard, S. and Houle, M. E. and Kawarabayashi, K. and Nett, M.",
@@ -14,10 +14,11 @@ AMSALEG = idbench.Citation(
     pages="1768-1805",
     doi="10.1007/s10618-018-0578-6",
 )
+USUAL_K = 100
 
 
 @idbench.estimator(family="likelihood", title="MOM", citations=[AMSALEG])
-def mom(cloud: idbench.PointCloud, k: int = 100) -> idbench.Estimate:
+def mom(cloud: idbench.PointCloud, k: int = USUAL_K) -> idbench.Estimate:
     """The mean distance to the k nearest neighbors, relative to the farthest of them.
 
     In a d-ball the mean radius is m = d/(d + 1) of the whole, so d_i = m / (1 − m); the answer is their mean.
@@ -25,6 +26,7 @@ def mom(cloud: idbench.PointCloud, k: int = 100) -> idbench.Estimate:
     So many neighbors make it steady, but they reach curvature and boundaries early: it runs low in high dimension.
     """
     at_least(2, k=k)
+    k, notes = neighbor_count(cloud, k, USUAL_K)
     radii = cloud.neighbors(k).distances
     moments = radii.mean(axis=1) / radii[:, -1]
-    return mean_of_quotients(moments, 1 - moments)
+    return mean_of_quotients(cloud, moments, 1 - moments, notes)

@@ -32,7 +32,7 @@ def tle(cloud: idbench.PointCloud, k: int = 20) -> idbench.Estimate:
     It is 6 to 10 % high in low dimension, and low in high dimension.
     """
     at_least(2, k=k)
-    return mean_of_quotients(1.0, map_grams(_mean_log, cloud, k))
+    return mean_of_quotients(cloud, 1.0, map_grams(_mean_log, cloud, k))
 
 
 def _mean_log(gram: Floats) -> Floats:

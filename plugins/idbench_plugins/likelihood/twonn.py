@@ -31,8 +31,8 @@ def twonn(cloud: idbench.PointCloud, method: Literal["fit", "ml"] = "fit", disca
 
     ln(r_2 / r_1) is exponential with rate d, whatever the density. `method="fit"` fits a line through the origin to
     its distribution function, as the paper does; `method="ml"` maximizes the likelihood. Both leave out the share
-    `discard` of the largest ratios, which the likelihood treats as censored. The interval is wider than the
-    textbook's, since points share their neighbors; it covers sampling error and not bias.
+    `discard` of the largest ratios, which the likelihood treats as censored. The sampling interval is wider than the
+    textbook's, since points share their neighbors. It does not cover bias.
 
     It looks at the smallest scale there is, so noise raises it and near-duplicates lower it. It runs low in high
     dimension, and a lattice defeats it.
@@ -44,7 +44,7 @@ def twonn(cloud: idbench.PointCloud, method: Literal["fit", "ml"] = "fit", disca
     ratios = np.sort(radii[:, 1] / radii[:, 0])
     kept = min(int(n * (1 - discard)), n - (method == "fit"))  # the distribution function is 1 at the last ratio
     logs = np.log(ratios[:kept])
-    _, notes = untied(logs)
+    _, notes = untied(cloud, logs)
     heights = -np.log1p(-np.arange(1, n) / n)
     if method == "fit":
         dimension = logs @ heights[:kept] / (logs @ logs)

@@ -3,9 +3,11 @@
 import numpy as np
 
 import idbench
-from idbench_plugins.local.network import CITATION, Quantizer, network
+from idbench_plugins.local.network import CITATION, FEWEST_UNITS, Quantizer, network
+from idbench_plugins.quantization import fitting_cell_size
 
 KISSING_NUMBERS = np.array([2, 6, 12, 24, 40, 72, 126, 240])  # in 1 to 8 dimensions; 40, 72 and 126 are the best known
+USUAL_CELL = 30
 TRUSTED = 3  # the highest answer that higher dimensions do not give too
 
 
@@ -27,7 +29,7 @@ TRUSTED = 3  # the highest answer that higher dimensions do not give too
 def frisone(
     cloud: idbench.PointCloud,
     rng: np.random.Generator,
-    cell_size: int = 30,
+    cell_size: int = USUAL_CELL,
     quantizer: Quantizer = "k-means",
     maps: int = 1,
 ) -> idbench.Estimate:
@@ -41,6 +43,7 @@ def frisone(
     It cannot pass 8, and is already low at 5: a link needs a point to make it, so degrees grow far more slowly than
     kissing numbers.
     """
+    cell_size, notes = fitting_cell_size(cloud, cell_size, USUAL_CELL, FEWEST_UNITS)
     net = network(cloud, rng, cell_size, quantizer, maps)
     degree = int(net.degrees.max())
     # Halfway between two, the higher is taken: a kissing number is the most that a dimension allows.
@@ -50,4 +53,4 @@ def frisone(
         note += f" Degrees among {len(net.units):,} units level off, so the dimension may be much higher."
     units = np.bincount(net.degrees).astype(float)
     curve = idbench.Curve(np.arange(degree + 1.0), units, "links of a unit", "units", chosen=degree)
-    return idbench.Estimate(dimension, curve=curve, notes=[*net.notes, note])
+    return idbench.Estimate(dimension, curve=curve, notes=[*notes, *net.notes, note])

@@ -6,7 +6,7 @@ import numpy as np
 import scipy
 
 import idbench
-from idbench.geometry.scaling import TIE, slope
+from idbench.geometry.scaling import slope
 from idbench_plugins.local.mean_radii import mean_radii
 from idbench_plugins.parameters import at_least
 
@@ -44,11 +44,13 @@ def pettis(
     at_least(1 if form == "closed" else 2, k=k)
     if form == "closed":
         k = k or 10
-        curve = mean_radii(cloud.neighbors(k + 1).distances, k, most_tied=0.5)
+        curve = mean_radii(cloud, cloud.neighbors(k + 1).distances, k, most_tied=0.5)
         return idbench.Estimate(curve.y[-2] / (k * (curve.y[-1] - curve.y[-2])), curve=curve)
     distances = cloud.neighbors(k or 20).distances
     farthest = distances[:, -1]
-    curve = mean_radii(distances[farthest <= (farthest.mean() + farthest.std()) * (1 + TIE)], 1, most_tied=1)
+    curve = mean_radii(
+        cloud, distances[farthest <= (farthest.mean() + farthest.std()) * (1 + cloud.tie)], 1, most_tied=1
+    )
     log_ranks, log_radii = np.log(curve.x), np.log(curve.y)
     inverse = slope(log_ranks, log_radii)
     for _ in range(MOST_STEPS):

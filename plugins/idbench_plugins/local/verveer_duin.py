@@ -22,18 +22,19 @@ from idbench_plugins.parameters import at_least
         )
     ],
 )
-def verveer_duin(cloud: idbench.PointCloud, k_min: int = 1, k_max: int = 20) -> idbench.Estimate:
+def verveer_duin(cloud: idbench.PointCloud, k_min: int = 1, k_max: int = 20, integer: bool = False) -> idbench.Estimate:
     """Pettis' closed form, fitted by least squares over a range of neighbors.
 
     With r(k) the mean distance to the k-th neighbor and Δ(k) = r(k+1) − r(k), d = Σ Δ(k) r(k)/k / Σ Δ(k)² over
-    k = `k_min` … `k_max` − 1. Take `k_min` above 1 on noisy data. The paper rounds the result, and we do not.
+    k = `k_min` … `k_max` − 1. Take `k_min` above 1 on noisy data. The paper rounds the result, and so does `integer`.
 
     Outliers raise it, and it refuses a grid, on which r(k) is a staircase. It runs low at high dimension, where most
     points lie near the edge.
     """
     at_least(1, k_min=k_min)
     at_least(k_min + 1, k_max=k_max)
-    curve = mean_radii(cloud.neighbors(k_max).distances, k_min, most_tied=0.5)
+    curve = mean_radii(cloud, cloud.neighbors(k_max).distances, k_min, most_tied=0.5)
     ranks, radii = curve.x[k_min - 1 :], curve.y[k_min - 1 :] / curve.y[-1]
     steps = np.diff(radii)
-    return idbench.Estimate(steps @ (radii / ranks)[:-1] / (steps @ steps), curve=curve)
+    dimension = steps @ (radii / ranks)[:-1] / (steps @ steps)
+    return idbench.Estimate(round(dimension) if integer else dimension, curve=curve)

@@ -7,6 +7,7 @@ import scipy
 
 import idbench
 from idbench.arrays import Floats
+from idbench_plugins.quantization import coordinates
 
 NULL_EIGENVALUE = 1e-11  # of the largest; squaring the distances leaves rounding errors nearly this large
 
@@ -31,12 +32,12 @@ def classical_scaling(distances: Floats, most: int) -> Floats:
 
 def linear_span(cloud: idbench.PointCloud) -> int:
     """The dimension of the flat space that holds the points, as far as it is known. No embedding needs more."""
-    return len(cloud.principal().variances) if cloud.has_points else cloud.n
+    return coordinates(cloud).shape[1] if cloud.has_points else cloud.n
 
 
-def distances_by_dimension(coordinates: Floats) -> Iterator[Floats]:
+def distances_by_dimension(positions: Floats) -> Iterator[Floats]:
     """The distances of all pairs on the first axis, on the first two, and so on."""
     squares = 0.0
-    for column in coordinates.T:
+    for column in positions.T:
         squares = squares + scipy.spatial.distance.pdist(column[:, None], "sqeuclidean")
         yield np.sqrt(squares)

@@ -1,6 +1,7 @@
 """Bennett's two stages: spread the points apart, and restore their local distances."""
 
 from collections.abc import Callable
+from typing import Literal
 
 import numpy as np
 import scipy
@@ -13,6 +14,7 @@ from idbench_plugins.mds.graphs import connected_part, neighbor_graph
 from idbench_plugins.parameters import at_least, between
 from idbench_plugins.quantization import representatives
 
+Restored = Literal["lengths", "ranks"]
 STAGES = 20
 ROUNDS = 10  # of a stage
 RESTORING_STEPS = 10
@@ -27,6 +29,7 @@ def flattened_dimension(
     threshold: float,
     units: int,
     k: int,
+    restored: Restored,
     weigh: Callable[[Floats], Floats],
 ) -> idbench.Estimate:
     """Flatten the cloud's centers, guarding each edge with the weight of its length, and count their axes."""
@@ -37,7 +40,7 @@ def flattened_dimension(
     part, notes = connected_part(idbench.PointCloud(centers), k)
     edges = scipy.sparse.triu(neighbor_graph(part, k)).tocoo()
     unit = np.median(edges.data)
-    restore = _restorer(part.n, edges.row, edges.col, (edges.data / unit).clip(SHORTEST), weigh)
+    restore = _restorer(part.n, edges.row, edges.col, (edges.data / unit).clip(SHORTEST), restored, weigh)
     positions, variance = part.points / unit, 0.0
     for _ in range(STAGES):
         principal = principal_axes(positions)
@@ -63,21 +66,28 @@ def _spread(positions: Floats) -> Floats:
 
 
 def _restorer(
-    n: int, first: Integers, second: Integers, lengths: Floats, weigh: Callable[[Floats], Floats]
+    n: int, first: Integers, second: Integers, lengths: Floats, restored: Restored, weigh: Callable[[Floats], Floats]
 ) -> Callable[[Floats], Floats]:
-    """Majorization steps on Σ w (e − δ)² over the edges of a connected graph."""
+    """Majorization steps on Σ w (e − δ)² over the edges of a connected graph.
+
+    For ranks, δ is the isotonic regression of e on the order of the lengths, scaled to their total.
+    """
     count, weights = len(lengths), weigh(lengths)
     entries = np.tile([1.0, -1.0], count), np.column_stack([first, second]).ravel(), 2 * np.arange(count + 1)
     differences = scipy.sparse.csr_array(entries, shape=(count, n))
     sums = differences.T.tocsr()
     # Adding a constant makes the Laplacian invertible, and changes nothing for forces that sum to zero.
     inverse = np.linalg.inv((sums * weights @ differences).toarray() + 1 / n)
-    targets = weights * lengths
+    order, targets = np.argsort(lengths), weights * lengths
 
     def restore(positions: Floats) -> Floats:
         for _ in range(RESTORING_STEPS):
             vectors = differences @ positions
-            vectors *= (targets / np.sqrt(np.einsum("ij,ij->i", vectors, vectors) + SHORTEST**2))[:, None]
+            present = np.sqrt(np.einsum("ij,ij->i", vectors, vectors) + SHORTEST**2)
+            if restored == "ranks":
+                rising = scipy.optimize.isotonic_regression(present[order], weights=weights[order]).x
+                targets[order] = weights[order] * rising * (lengths.sum() / rising.sum())
+            vectors *= (targets / present)[:, None]
             positions = inverse @ (sums @ vectors)
         return positions
 

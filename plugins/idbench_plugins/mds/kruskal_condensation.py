@@ -34,7 +34,8 @@ def kruskal_condensation(
     sample of `points` is projected on 1, 2, … up to `largest` principal axes, and the answer is the dimension at which
     |1 − c(data)/c(projection)| falls by the greatest factor.
 
-    The projection is linear, so curved sets give the dimension of the flat space that holds them.
+    Kruskal searches for the linear map, and that search is not implemented. The projection is linear, so curved sets
+    give the dimension of the flat space that holds them.
     """
     sample = checked_sample(cloud, points, rng)
     layout = Layout.of(sample.distance_matrix(), largest)

@@ -1,6 +1,7 @@
 """Locally linear embedding."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 import scipy
@@ -14,6 +15,7 @@ from idbench_plugins.mds.graphs import connected_part
 from idbench_plugins.parameters import between, checked_sample
 
 MOST_NEIGHBORS = 100  # each point holds a square matrix of this size
+TRIED_K = 15, 30, 60  # by default, until the error has a knee
 REGULARIZATION = 1e-3  # of the trace; more neighbors than dimensions leave the weights undetermined
 SHIFT = 1e-12  # makes the singular matrix of the embedding cost invertible
 
@@ -34,7 +36,9 @@ SHIFT = 1e-12  # makes the singular matrix of the embedding cost invertible
         ),
     ],
 )
-def lle(cloud: idbench.PointCloud, rng: np.random.Generator, k: int = 15, points: int = 1500) -> idbench.Estimate:
+def lle(
+    cloud: idbench.PointCloud, rng: np.random.Generator, k: int | None = None, points: int = 1500
+) -> idbench.Estimate:
     """The knee of how well a locally linear embedding keeps each point's place among its neighbors.
 
     Each of a sample of `points` is written as a weighted mean of its `k` neighbors, and the embedding keeps those
@@ -42,11 +46,22 @@ def lle(cloud: idbench.PointCloud, rng: np.random.Generator, k: int = 15, points
     embedding in 1, 2, … dimensions and used to rebuild the input, and the answer is the dimension at which that error
     falls by the greatest factor.
 
-    `k` must exceed the dimension. It cannot flatten a closed surface, and an edge that cuts across a fold spoils it.
+    `k` must exceed the dimension. By default it is 15, and is doubled up to 60 until there is an answer. The method
+    cannot flatten a closed surface, and an edge that cuts across a fold spoils it.
     """
     between(1, MOST_NEIGHBORS, k=k)
-    cloud.require(k + 2)
-    sample, notes = connected_part(checked_sample(cloud, points, rng), k)
+    cloud.require((k or TRIED_K[0]) + 2)
+    sample = checked_sample(cloud, points, rng)
+    *early, last = [k] if k else sorted({min(each, sample.most_neighbors - 1) for each in TRIED_K})
+    for each in early:
+        with suppress(idbench.EstimationError):
+            return _knee_at(sample, each, rng, each > TRIED_K[0])
+    return _knee_at(sample, last, rng, bool(early))
+
+
+def _knee_at(cloud: idbench.PointCloud, k: int, rng: np.random.Generator, is_raised: bool) -> idbench.Estimate:
+    sample, notes = connected_part(cloud, k)
+    notes += (f"With {TRIED_K[0]} neighbors the error has no knee, so the method took {k}.",) * is_raised
     neighbors, grams = sample.neighbors(k).indices, map_grams(_unit_trace, sample, k)
     embedding = _embedding(neighbors, _weights(grams), rng)[:, : linear_span(sample)]
     return knee(_errors(grams, neighbors, embedding), "reconstruction error", notes, "Raise `k` above the dimension.")

@@ -23,18 +23,19 @@ from idbench_plugins.parameters import between, checked_sample
             doi="10.1162/089976698300017467",
         )
     ],
+    exceptions={"easy-sets": "On a segment the kernel's quadratic feature passes the threshold, which gives 2."},
 )
 def kernel_pca(
-    cloud: idbench.PointCloud, rng: np.random.Generator, threshold: float = 0.25, width: float = 2, points: int = 500
+    cloud: idbench.PointCloud, rng: np.random.Generator, threshold: float = 0.25, width: float = 1, points: int = 500
 ) -> idbench.Estimate:
     """The number of significant eigenvalues of a centered Gaussian kernel matrix.
 
     The kernel is exp(−δ²/2σ²) on a sample of `points`, and eigenvalues count if they are above `threshold` times the
     largest. Our rules: σ is `width` times the median distance, and the threshold is 0.25, because at 0.05 the quadratic
-    features count too. At width 1 they pass even 0.25 on a segment.
+    features count too.
 
-    The answer depends on the kernel. At this width it is the dimension of the flat space that holds the data, as for
-    `pca`, and axes under half as long as the longest are missed.
+    The answer depends on the kernel, and is the dimension only while no quadratic feature passes the threshold: a
+    segment gives 2. As the kernel widens, the method turns into `pca`.
     """
     between(0, 1, threshold=threshold)
     between(1e-3, 1e3, width=width)

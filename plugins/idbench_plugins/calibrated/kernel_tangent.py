@@ -15,7 +15,7 @@ SCALES = ((1, 4), (2, 16), (8, 64))  # the two neighbors of each rough estimate
 SHORTFALL = 0.75  # on cubes, neighbors read m where the dimension is about m + m² / (0.75 ln² n)
 
 
-@idbench.estimator(family="local", title="Kernel tangent")
+@idbench.estimator(family="calibrated", title="Kernel tangent")
 def kernel_tangent(cloud: idbench.PointCloud, *, rng: np.random.Generator) -> idbench.Estimate:
     """Count the directions in which a Gaussian process that vanishes on the data has its gradient pinned.
 
@@ -30,7 +30,13 @@ def kernel_tangent(cloud: idbench.PointCloud, *, rng: np.random.Generator) -> id
     """
     require_neighbors(cloud)
     cloud = cloud.subsample(MOST_POINTS, rng)
-    survey = Survey(denoised_span(cloud).cloud, rng)
+    try:
+        span = denoised_span(cloud)
+    except idbench.InputError as error:
+        raise idbench.EstimationError(
+            "Beside a far outlier or cluster, the other points are lost in rounding."
+        ) from error
+    survey = Survey(span.cloud, rng)
     spectra, rough, rank = list(gradient_views(survey).spectra.values()), _rough_estimates(survey), survey.cloud.ambient
     clarity = np.array([np.pad(contrasts(view), (0, rank + 1 - view.shape[1])) for view in spectra])
     fine = rough[:2].min()  # noise and curvature both inflate an estimate, so believe the lower
