@@ -17,6 +17,7 @@ from idbench.interface.estimators import Method
 from idbench.registry import installed
 
 POINTS = 500  # enough for every method, and quick
+BITS = 40  # so many that no two rows are equal
 TOLERANCE = 0.02  # an invariance is exact on paper, but iterative methods amplify rounding
 EASY_TOLERANCE = 0.25
 
@@ -43,12 +44,19 @@ def _cube(d: int = 3, ambient: int = 5) -> Floats:
     return np.random.default_rng(d).random((POINTS, d)) @ _rotation(ambient, 0)[:d]
 
 
+def _sample(method: Method) -> Floats:
+    """The cube or, for a method that takes only discrete data, random bits."""
+    if method.plugin.family != "discrete":
+        return _cube()
+    return np.random.default_rng(0).integers(2, size=(POINTS, BITS)).astype(float)
+
+
 def _answer(method: Method, points: Floats) -> float:
     return method.apply(PointCloud(points)).dimension
 
 
 def _expect_same(method: Method, changed: Iterable[Floats], change: str, advice: str, tolerance: float) -> None:
-    before = _answer(method, _cube())
+    before = _answer(method, _sample(method))
     for points in changed:
         after = _answer(method, points)
         if abs(after - before) > tolerance * before:
@@ -57,46 +65,49 @@ def _expect_same(method: Method, changed: Iterable[Floats], change: str, advice:
 
 def _finite(method: Method) -> None:
     """It answers with a finite number on an ordinary sample."""
-    _answer(method, _cube())
+    _answer(method, _sample(method))
 
 
 def _repeatable(method: Method) -> None:
     """The same points and seed give the same answer."""
     advice = "Add a parameter `rng` and draw every random number from it."
-    _expect_same(method, [_cube()], "it was run again with the same seed", advice, 1e-9)
+    _expect_same(method, [_sample(method)], "it was run again with the same seed", advice, 1e-9)
 
 
 def _untouched(method: Method) -> None:
     """It leaves the cloud as it found it."""
-    cloud = PointCloud(_cube())
+    cloud = PointCloud(_sample(method))
     neighbors = cloud.neighbors(5).distances.copy()
     method.apply(cloud)
-    if not (np.array_equal(cloud.points, _cube()) and np.array_equal(cloud.neighbors(5).distances, neighbors)):
+    if not (np.array_equal(cloud.points, _sample(method)) and np.array_equal(cloud.neighbors(5).distances, neighbors)):
         raise ConformanceError("It changed the cloud, which other estimators share. Work on a copy.")
 
 
 def _shift(method: Method) -> None:
     """Moving the points does not change the answer."""
     advice = "Center the points, or work from their distances."
-    _expect_same(method, [_cube() + 1e6], "1e6 was added to every value", advice, TOLERANCE)
+    _expect_same(method, [_sample(method) + 1e6], "1e6 was added to every value", advice, TOLERANCE)
 
 
 def _scale(method: Method) -> None:
     """The unit of length does not change the answer."""
     advice = "Make every threshold and epsilon relative to a length in the data."
-    _expect_same(method, [_cube() * 1e-12, _cube() * 1e12], "the points were rescaled", advice, TOLERANCE)
+    _expect_same(
+        method, [_sample(method) * 1e-12, _sample(method) * 1e12], "the points were rescaled", advice, TOLERANCE
+    )
 
 
 def _rotated(method: Method) -> None:
     """Rotating the points does not change the answer."""
     advice = "Work from distances, angles or principal axes, not from the columns."
-    _expect_same(method, [_cube() @ _rotation(5, 1)], "the points were rotated", advice, TOLERANCE)
+    points = _sample(method)
+    _expect_same(method, [points @ _rotation(points.shape[1], 1)], "the points were rotated", advice, TOLERANCE)
 
 
 def _repeated_rows(method: Method) -> None:
     """Rows given twice do not change the answer."""
     advice = "Use cloud.points and cloud.n, which count each distinct point once."
-    _expect_same(method, [np.vstack([_cube(), _cube()])], "every row was given twice", advice, 1e-9)
+    _expect_same(method, [np.vstack([_sample(method), _sample(method)])], "every row was given twice", advice, 1e-9)
 
 
 def _easy_sets(method: Method) -> None:
@@ -110,7 +121,7 @@ def _easy_sets(method: Method) -> None:
 def _few_points(method: Method) -> None:
     """On three points it answers, or raises EstimationError."""
     try:
-        _answer(method, _cube()[:3])
+        _answer(method, _sample(method)[:3])
     except (EstimationError, InputError):
         return
     except Exception as error:

@@ -16,7 +16,19 @@ from idbench.interface import seeds
 from idbench.interface.citations import Citation
 from idbench.interface.plugins import Configured, Depends, Function, Plugin
 
-FAMILIES = ("local", "projection", "mds", "fractal", "likelihood", "angle", "graph", "calibrated", "baseline")
+FAMILIES = (
+    "local",
+    "projection",
+    "mds",
+    "fractal",
+    "likelihood",
+    "angle",
+    "graph",
+    "rank",
+    "discrete",
+    "calibrated",
+    "baseline",
+)
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,9 @@ def points():
         ("ess:k=25", skdim.ESS(), {"n_neighbors": 25}),
         ("ess:k=25:version=b", skdim.ESS("b"), {"n_neighbors": 25}),
         ("fisher-s", skdim.FisherS(), {}),
+        ("ess:k=12:d=2", skdim.ESS(d=2), {"n_neighbors": 12}),
+        ("mle:average=median", skdim.MLE(), {"comb": "median"}),
+        ("grassberger-procaccia:k1=10:k2=20", skdim.CorrInt(), {}),
         ("pca", skdim.lPCA(ver="FO"), {}),
         ("participation-ratio", skdim.lPCA(ver="participation_ratio"), {}),
     ],
@@ -70,6 +73,30 @@ def test_local_pca_counts_the_same_components(points):
     np.testing.assert_array_equal(
         idbench.estimate(points, "local-pca").pointwise, skdim.lPCA().fit_pw(points, n_neighbors=100).dimension_pw_
     )
+
+
+@pytest.mark.parametrize(
+    ("rule", "arguments"),
+    [
+        ("gap", {"ver": "maxgap"}),
+        ("variance", {"ver": "ratio", "alphaRatio": 0.95}),
+        ("fan", {"ver": "Fan"}),
+        ("kaiser", {"ver": "Kaiser"}),
+        ("broken-stick", {"ver": "broken_stick"}),
+    ],
+)
+def test_the_rules_of_pca_count_the_same_components(points, rule, arguments):
+    theirs = skdim.lPCA(**arguments)
+    assert idbench.estimate(points, "pca", rule=rule).dimension == theirs.fit(points).dimension_
+    ours = idbench.estimate(points[:100], "local-pca", k=30, rule=rule).pointwise
+    np.testing.assert_array_equal(ours, theirs.fit_pw(points[:100], n_neighbors=30).dimension_pw_)
+
+
+def test_mle_under_noise_agrees_as_far_as_their_quadrature_goes(points):
+    theirs = skdim.MLE(dnoise=skdim.MLE._dnoiseGaussH, sigma=0.1).fit(points[:40], n_neighbors=10)
+    ours = idbench.estimate(points[:40], "mle:k=10:sigma=0.1")
+    np.testing.assert_allclose(ours.pointwise, theirs.dimension_pw_, rtol=1e-3)
+    assert ours.dimension < 0.99 * idbench.estimate(points[:40], "mle:k=10").dimension
 
 
 def test_the_interval_of_gride_is_their_standard_error_widened(points):

@@ -107,7 +107,9 @@ def test_local_methods_see_into_clusters_that_lie_very_far_apart(name):
 
 
 def test_box_counting_adds_no_more_missed_boxes_than_the_grid_has():
-    assert idbench.estimate(np.indices((2,) * 8).reshape(8, -1).T, "box-counting:occupancy=2:unseen=true").dimension <= 8
+    assert (
+        idbench.estimate(np.indices((2,) * 8).reshape(8, -1).T, "box-counting:occupancy=2:unseen=true").dimension <= 8
+    )
 
 
 def test_the_rules_of_pca():

@@ -58,7 +58,7 @@ def mind_kl(
         balls = (idbench.PointCloud(ball(rng, part.n, d)) for d in range(1, largest + 1))
         references = (np.sort(np.exp(-log_ratios(each, k + 1)[0])) for each in balls)
     else:
-        table = REFERENCE.at(part.n, most=largest, **({} if k == TABULATED_K else {"k": k}))
+        table = REFERENCE.at(part.n, afresh=False, most=largest, **({} if k == TABULATED_K else {"k": k}))
         scores = np.sort(rng.standard_normal(len(ratios)))[::-1]
         references = (_draw(row, scores) for row in grids.at_dimensions(table, np.arange(1.0, largest + 1)))
     gaps = np.diff(ratios, prepend=-np.inf, append=np.inf)

@@ -49,7 +49,7 @@ def hein_audibert(cloud: idbench.PointCloud, rng: np.random.Generator, split: bo
             "Ties defeat this method: all nearest neighbors are equally far, as on a lattice."
         )
     sums = np.empty_like(widths)
-    for column, parts in enumerate(PARTS):
+    for column, parts in enumerate(PARTS.tolist()):
         shares = _split_shares(cloud, start * radii, parts, rng) if split and parts > 1 else counts / cloud.pairs
         # Σ max(0, 1 − δ²/h²) is the integral of the pair count over δ² up to h², divided by h².
         integrals = np.cumsum((shares[1:] + shares[:-1]) / 2 * np.diff(radii**2))

@@ -1,14 +1,10 @@
 """Principal component analysis."""
 
-import math
-from typing import Literal
-
 import numpy as np
 
 import idbench
-from idbench.geometry.spectra import NULL_VARIANCE
-from idbench_plugins.cutoffs import count_significant, spectrum
-from idbench_plugins.parameters import between
+from idbench_plugins.cutoffs import spectrum
+from idbench_plugins.projection.rules import Rule, count_components
 
 
 @idbench.estimator(
@@ -18,31 +14,21 @@ from idbench_plugins.parameters import between
         idbench.Citation("Jolliffe, I. T.", "Principal Component Analysis", "Springer-Verlag", 1986, kind="book")
     ],
 )
-def pca(
-    cloud: idbench.PointCloud, rule: Literal["largest", "variance", "gap"] = "largest", threshold: float | None = None
-) -> idbench.Estimate:
+def pca(cloud: idbench.PointCloud, rule: Rule = "largest", threshold: float | None = None) -> idbench.Estimate:
     """The number of principal components that matter.
 
     The `rule` "largest" counts the eigenvalues of the covariance matrix above `threshold` (0.05) times the largest.
-    "variance" takes the fewest components that leave out at most `threshold` (0.05) of the variance. "gap" cuts where
-    an eigenvalue exceeds the next by the greatest factor, and takes no threshold; it cannot find that all columns
-    matter, unless there is only one.
+    "variance" takes the fewest components that leave out at most `threshold` (0.05) of the variance. "fan" (Fan et al.,
+    2010) takes the last of those and all later ones for noise, subtracts their mean, and stops at a tenfold gap or at
+    80 % of the rest. The others take no threshold. "gap" cuts where an eigenvalue exceeds the next by the greatest
+    factor; it cannot find that all columns matter, unless there is only one. "kaiser" counts the eigenvalues above
+    their mean, and "broken-stick" the leading ones whose shares exceed the pieces of a stick broken at random.
 
     PCA measures the smallest flat space that holds the data, so it is high on curved sets (a circle gives 2). It is
-    low when the axes have very unequal scales.
+    low when the axes have very unequal scales. The family `rank` has the rules that model the noise.
     """
-    between(0, 1, threshold=threshold)
     variances = cloud.principal().variances
-    if rule == "largest":
-        return count_significant(variances, threshold or 0.05)
-    if rule == "variance":
-        left_out = 1 - np.cumsum(variances[:-1]) / variances.sum()
-        dimension = 1 + int(np.sum(left_out > (threshold or 0.05)))
-    elif threshold is not None:
-        raise idbench.InputError("The rule 'gap' of pca takes no threshold.")
-    else:
-        # Null axes make a gap only if the data could have filled them.
-        has_null = len(variances) < min(cloud.ambient, cloud.n - 1)
-        following = np.append(variances[1:], NULL_VARIANCE * variances[0] if has_null else math.inf)
-        dimension = 1 + int(np.argmax(variances / following))
+    # Centering leaves one of N eigenvalues null, which is no gap.
+    most = min(cloud.ambient, cloud.n - (rule == "gap"))
+    dimension = int(count_components(np.pad(variances, (0, max(0, most - len(variances))))[None], rule, threshold)[0])
     return idbench.Estimate(dimension, curve=spectrum(variances, dimension))

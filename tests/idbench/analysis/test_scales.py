@@ -53,5 +53,5 @@ def test_what_cannot_be_done_is_refused(noisy_square):
         idbench.scales(noisy_square, by="neighbours")
     with pytest.raises(idbench.InputError, match="'k' must be at least 2"):
         idbench.scales(noisy_square, "mle", k=1)
-    with pytest.raises(idbench.EstimationError, match="at least 101"):
-        idbench.scales(noisy_square.points[:80], "mom")
+    with pytest.raises(idbench.EstimationError, match="at least 91"):
+        idbench.scales(noisy_square.points[:80], "mom", k=90)
