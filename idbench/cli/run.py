@@ -104,7 +104,7 @@ def run(
         f"{count:,} {what}" for what, count in results.provenance["cells"].items() if count or what == "computed"
     )
     typer.echo(f"Cells: {counts}.", err=True)
-    failed = results.frame[~results.frame["status"].isin(["ok", "unsupported"])]
+    failed = results.frame[~results.frame["status"].isin(["ok", "unsupported"]) & ~results.frame["imported"]]
     for estimator, rows in itertools.islice(failed.groupby("estimator", sort=False), MOST_FAILURES_SHOWN):
         first = rows.iloc[0]
         message = f"{estimator} failed in {len(rows):,} of its cells, first on {first['dataset']}: {first['message']}"

@@ -30,8 +30,8 @@ def test_without_a_folder_nothing_is_written(tmp_path, monkeypatch):
     )
     assert frame["limit"][0] == pytest.approx(2 * np.log10(200))
     assert (frame["geometry_seconds"] > 0).tolist() == [True, True, True, False, False] * 2  # cached or not
-    assert "twonn" in results.table(metric="error", format="latex")
-    assert "twonn" in results._repr_html_()
+    assert "TwoNN" in results.table(metric="error", format="latex")
+    assert "TwoNN" in results._repr_html_()
     with pytest.raises(idbench.InputError, match="only in memory"):
         results.report()
 

@@ -74,6 +74,8 @@ class _HashPickler(cloudpickle.Pickler):  # type: ignore[misc]
             return value.co_code, value.co_consts, value.co_names
         if isinstance(value, ModuleType):
             return ["" if users_module(value.__name__) else value.__name__]
+        if isinstance(value, getattr(sys.modules.get("torch"), "Tensor", ())):  # its pickle holds an address
+            return [(value.float() if value.is_floating_point() else value).numpy(force=True)]
         if not isinstance(value, FunctionType | type):  # numba's functions, for one, hold a random number
             return [vars(value)["__wrapped__"]] if _is_wrapper(value) else None
         if _is_importable(value):
@@ -119,5 +121,6 @@ def _is_variable(owner: object, value: object) -> bool:
 
 def _can_be_sent(value: object) -> bool:
     with suppress(Exception):
-        return bool(cloudpickle.dumps(value))
+        pickle.loads(cloudpickle.dumps(value))
+        return True
     return False
