@@ -9,7 +9,10 @@ from .analysis.points import estimate as estimate
 from .analysis.scales import Scales as Scales
 from .analysis.scales import scales as scales
 from .analysis.scikit import IntrinsicDimension as IntrinsicDimension
+from .analysis.stacks import profile as profile
 from .analysis.time_series import series as series
+from .analysis.waveforms import higuchi as higuchi
+from .analysis.waveforms import katz as katz
 from .errors import EstimationError as EstimationError
 from .errors import InputError as InputError
 from .errors import UnsupportedError as UnsupportedError

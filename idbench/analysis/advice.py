@@ -2,23 +2,83 @@
 
 import itertools
 import math
+import re
+from dataclasses import dataclass
 
 import numpy as np
 
-from idbench.geometry import limits
-from idbench.geometry.cautions import cautions_about
+from idbench.analysis.summary import Remarks, Result
+from idbench.geometry import cautions, limits
 from idbench.geometry.cloud import PointCloud
-from idbench.interface.estimators import Estimate
+from idbench.interface.estimators import Curve, Estimate, Method
 
 PROBES = 300  # points whose neighbors give a dimension within about 3 %
 ORDERS = (1, 4, 16, 64, 256)
 LARGEST_SHARE = 0.1  # of the points; a wider neighborhood sees the edge of any set
 CHANGE = 1.4  # between scales; the edges of a cube alone account for up to 1.3
+IMPOSSIBLE = 1.5  # times the columns, and one more; sampling error takes an estimate less far above them
 
 
-def beyond_limit(dimension: float, n: int) -> list[str]:
-    """A note if the dimension is more than n points can show."""
-    return against_limit(dimension, n) if dimension > limits.dimension_limit(n) else []
+@dataclass(frozen=True)
+class Caution:
+    """A trait of the data: a `note`, the `flaw` in a few words, and a pattern for other notes on its `topic`."""
+
+    note: str
+    flaw: str
+    topic: str
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """What would mislead any method on a cloud, and the dimension that its neighbors show at each scale."""
+
+    cautions: list[Caution]
+    details: list[str]
+    by_scale: Curve | None
+
+
+def diagnose(cloud: PointCloud) -> Diagnosis:
+    checks = [
+        (cautions.like_angles, "the columns may be angles", "period"),
+        (cautions.near_duplicates, "some rows are near-duplicates", "near-duplicate"),
+        (cautions.unequal_scales, "the columns have very unequal scales", "rescal|units"),
+    ]
+    found = [Caution(note, *words) for check, *words in checks if cloud.has_points for note in check(cloud)]
+    curve = _by_scale(cloud)
+    note, steady = ("", True) if curve is None else _change_with_scale(curve)
+    found += [] if steady else [Caution(note, "the dimension changes with scale", "scale|noise")]
+    return Diagnosis(found, [note] if note and steady else [], curve)
+
+
+def assessed(estimate: Estimate, method: Method, cloud: PointCloud, diagnosis: Diagnosis, made: Remarks) -> Result:
+    """The estimate with every note: the method's, those on how the cloud was `made`, and the advice that follows."""
+    own = [note for note in estimate.notes if note not in cloud.notes]
+    is_calibrated = method.plugin.family == "calibrated" and estimate.interval is not None
+    # A method that speaks of a trait has dealt with it, and advice to do so again would contradict it.
+    standing = [each for each in diagnosis.cautions if not re.search(each.topic, " ".join(own), re.IGNORECASE)]
+    details = list(diagnosis.details)
+    if is_calibrated:  # it has weighed the scales itself
+        details += [each.note for each in standing if each.topic.startswith("scale")]
+        standing = [each for each in standing if each.note not in details]
+    ambient = cloud.ambient if cloud.has_coordinates else None
+    is_impossible = estimate.dimension > IMPOSSIBLE * (ambient or cloud.n) + 1
+    if is_impossible:
+        basis, details = [_impossible(estimate.dimension, cloud)], []
+    else:
+        basis, own = (own[:1], own[1:]) if is_calibrated else ([], own)
+        details = [*against_limit(estimate.dimension, cloud.n), *details, *bottleneck(estimate, ambient)]
+    remarks = Remarks(basis, made.basis) + Remarks([], [*own, *(each.note for each in standing)], details=details)
+    remarks += Remarks([], made.warnings, made.left_out, made.details)
+    return Result(
+        **{**vars(estimate), "notes": remarks.all},
+        estimator=method.label,
+        n=cloud.n,
+        is_calibrated=is_calibrated,
+        is_impossible=is_impossible,
+        flaw=standing[0].flaw if standing else "",
+        remarks=remarks,
+        by_scale=diagnosis.by_scale,
+    )
 
 
 def against_limit(dimension: float, n: int) -> list[str]:
@@ -44,34 +104,44 @@ def bottleneck(estimate: Estimate, ambient: int | None) -> list[str]:
     return [f"For an autoencoder, try a bottleneck of {least}. A closed or knotted set may need up to {most}."]
 
 
-def about_cloud(cloud: PointCloud, verbose: bool = False) -> list[str]:
-    """What would mislead any method on these points. `verbose` also says so when the dimension is steady in scale."""
-    return [*cautions_about(cloud), *_change_with_scale(cloud, verbose)]
+def _impossible(dimension: float, cloud: PointCloud) -> str:
+    room = f"in {cloud.ambient:,} columns" if cloud.has_coordinates else f"for {cloud.n:,} points"
+    cause = (
+        cautions.far_outliers(cloud)
+        or cautions.tied_neighbors(cloud)
+        or ["The method breaks down where some point's neighbors are all about equally far. Try another."]
+    )
+    return f"A dimension of {dimension:,.4g} is impossible {room}. {cause[0]}"
 
 
-def _change_with_scale(cloud: PointCloud, verbose: bool) -> list[str]:
-    """Whether near and far neighbors show the same dimension, read from a few hundred points."""
+def _by_scale(cloud: PointCloud) -> Curve | None:
+    """The dimension among near and among farther neighbors, read from a few hundred points."""
     orders = [order for order in ORDERS if order <= min(LARGEST_SHARE * cloud.n, cloud.most_neighbors)]
     if len(orders) < 3:
-        return []
+        return None
     probes = np.random.default_rng(0).choice(cloud.n, min(PROBES, cloud.n), replace=False)
     logs = np.log(cloud.neighbors(orders[-1], np.sort(probes)).distances).mean(axis=0)
     # In d dimensions, ln r grows from one neighbor to the next by 1/(k d) on average.
     growth = [(sum(1 / k for k in range(a, b)), logs[b - 1] - logs[a - 1]) for a, b in itertools.pairwise(orders)]
-    if min(observed for _, observed in growth) < 1e-9:
-        return []
-    dimensions = [expected / observed for expected, observed in growth]
+    if not min(observed for _, observed in growth) > 1e-9:
+        return None
+    dimensions = np.array([expected / observed for expected, observed in growth])
+    return Curve(np.array(orders[1:], float), dimensions, "neighbors", "dimension", log_x=True)
+
+
+def _change_with_scale(curve: Curve) -> tuple[str, bool]:
+    """The curve in words, and whether it is steady."""
+    near, far = curve.y[[0, -1]]
     found = (
-        f"distances give {dimensions[0]:.1f} among the nearest {orders[1]} neighbors"
-        f" and {dimensions[-1]:.1f} among the nearest {orders[-1]}"
+        f"distances give {near:.1f} among the nearest {curve.x[0]:.0f} neighbors and {far:.1f} among {curve.x[-1]:.0f}"
     )
-    if dimensions[0] > CHANGE * dimensions[-1]:
-        return [f"The dimension falls with scale: {found}. Noise, a lattice or a thin direction does that."]
-    if dimensions[-1] > CHANGE * dimensions[0]:
-        return [f"The dimension rises with scale: {found}. Clusters, near-duplicates or tight folds do that."]
-    if max(dimensions) > CHANGE * min(dimensions):
-        return [f"The dimension wavers with scale, from {min(dimensions):.1f} to {max(dimensions):.1f}."]
-    return [f"The dimension changes little with scale: {found}."] if verbose else []
+    if near > CHANGE * far:
+        return f"The dimension falls with scale: {found}. Noise, a lattice or a thin direction does that.", False
+    if far > CHANGE * near:
+        return f"The dimension rises with scale: {found}. Clusters, near-duplicates or tight folds do that.", False
+    if curve.y.max() > CHANGE * curve.y.min():
+        return f"The dimension wavers with scale, from {curve.y.min():.1f} to {curve.y.max():.1f}.", False
+    return f"The dimension changes little with scale: {found}.", True
 
 
 def _count(exponent: float) -> str:

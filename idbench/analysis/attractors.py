@@ -24,7 +24,9 @@ class Attractor:
     """What a series shows of its dynamics. `dimension` is S, or None if the `verdict` is that there is none to give.
 
     `curve` is S against the embedding dimension, and `correlation_sum` the plot that S was read from. `p_value` is the
-    chance that linear noise would look as low-dimensional.
+    chance that linear noise would look as low-dimensional. `fnn_embedding` is the least embedding with under 1 % of
+    `false_neighbors`. `higuchi` and `katz` are the roughness of a single column's graph. `states` are some of the
+    reconstructed states in two coordinates. `notes` begin with the reason for the verdict, and end with the `details`.
     """
 
     dimension: float | None
@@ -36,6 +38,12 @@ class Attractor:
     curve: Curve | None = field(default=None, repr=False)
     correlation_sum: Curve | None = field(default=None, repr=False)
     notes: list[str] = field(default_factory=list)
+    details: list[str] = field(default_factory=list, repr=False)
+    fnn_embedding: int | None = None
+    false_neighbors: Curve | None = field(default=None, repr=False)
+    higuchi: float | None = None
+    katz: float | None = None
+    states: Floats | None = field(default=None, repr=False)
 
     @property
     def embedding(self) -> int | None:
@@ -48,6 +56,12 @@ class Attractor:
         return None if self.embedding is None else self.embedding - 1
 
 
+def nearly_periodic(blank: Attractor, period: float) -> Attractor:
+    """A cycle whose period is no whole number of steps, or whose jumps hide the curve that it lies on."""
+    note = f"The series repeats about every {period:,.4g} steps. It was taken as a closed curve, of dimension 1."
+    return replace(blank, dimension=1.0, verdict="periodic", notes=[note, *blank.notes])
+
+
 def periodic(blank: Attractor, record: Floats, period: int) -> Attractor:
     """A flow's closed orbit is a curve, however few samples fall on it. A map's cycle is only its points."""
     smooth = period > 1 and delays.correlation_time(record[len(record) // 2 :]) > 1
@@ -55,16 +69,17 @@ def periodic(blank: Attractor, record: Floats, period: int) -> Attractor:
         f"The series repeats every {period:,} steps, so it holds only {period:,} distinct states. They were taken as"
         f" {'samples of a closed curve, of dimension 1' if smooth else 'isolated points, of dimension 0'}."
     )
-    return replace(blank, dimension=float(smooth), verdict="periodic", notes=[*blank.notes, note])
+    return replace(blank, dimension=float(smooth), verdict="periodic", notes=[note, *blank.notes])
 
 
-def judged(blank: Attractor, found: dict[int, Estimate], memory: int, fixed: bool) -> Attractor:
+def judged(blank: Attractor, found: dict[int, Estimate], memory: int, fixed: bool, is_noise: bool) -> Attractor:
     """The verdict on the estimates, by embedding, of a series with this correlation time.
 
-    If the one embedding was `fixed` by the user, its estimate is the answer whatever the verdict.
+    If the one embedding was `fixed` by the user, its estimate is the answer whatever the verdict. Otherwise a series
+    that `is_noise`, by its surrogates, has no dimension: noise in a narrow band levels off too.
     """
     embeddings, values = np.array(list(found)), np.array([estimate.dimension for estimate in found.values()])
-    rejected = blank.p_value is not None and blank.p_value <= SIGNIFICANCE
+    rejected = blank.p_value is not None and blank.p_value <= SIGNIFICANCE and not is_noise
     level = slice(0, 1) if fixed else _plateau(values, LEVEL)
     # Colored noise can flatten out roughly, so a rough plateau counts only if the series is shown to be no such noise.
     plateau = level or (_plateau(values, ROUGHLY_LEVEL) if rejected else None)
@@ -88,21 +103,28 @@ def judged(blank: Attractor, found: dict[int, Estimate], memory: int, fixed: boo
             f"There is no finite dimension: S does not level off, and is {values[-1]:.1f} in an embedding of"
             f" {embeddings[-1]}. This is noise, or dynamics of more dimensions than {usable:,} values can show."
         )
+    elif is_noise:
+        verdict, dimension = "no finite dimension", None
+        summary = (
+            f"There is no finite dimension: S levels off near {np.median(values[plateau]):.1f}, but linear noise with"
+            " the same spectrum looks as low-dimensional. Filtered noise does that."
+        )
     else:
         summary = (
             f"S levels off{'' if level else ' only roughly'}, between {values[plateau].min():.2f} and"
             f" {values[plateau].max():.2f}, in embeddings of {span[0]} to {span[-1]}."
         )
-    notes = [*blank.notes, summary, *([] if dimension is None else advice.against_limit(dimension, usable))]
+    details = [] if dimension is None else advice.against_limit(dimension, usable)
     if blank.n > usable:
-        notes.append(f"Of the {blank.n:,} states, at most {usable:,} evenly spaced ones were used.")
+        details.append(f"Of the {blank.n:,} states, at most {usable:,} evenly spaced ones were used.")
     if blank.p_value is not None:
-        finding = "rejects linear noise" if rejected else "cannot tell the series from a linear process"
-        notes.append(f"The surrogate test {finding} (p = {blank.p_value:.2g}).")
+        finding = "rejects linear noise" if rejected else "does not clearly tell the series from a linear process"
+        details.append(f"The surrogate test {finding} (p = {blank.p_value:.2g}).")
     fitted = (float(span[0]), float(span[-1])) if len(span) > 1 else None
     curve = Curve(embeddings.astype(float), values, "embedding dimension", "dimension", fitted=fitted)
     sums = found[int(span[len(span) // 2])].curve
-    return replace(blank, dimension=dimension, verdict=verdict, curve=curve, correlation_sum=sums, notes=notes)
+    blank = replace(blank, notes=[summary, *blank.notes, *details], details=details)
+    return replace(blank, dimension=dimension, verdict=verdict, curve=curve, correlation_sum=sums)
 
 
 def _height(values: Floats, embeddings: Integers) -> float:

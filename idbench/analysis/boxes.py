@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from idbench.analysis.masks import cropped
 from idbench.arrays import Booleans, Floats, Integers
 from idbench.errors import InputError
 from idbench.interface.estimators import Curve, Estimate
@@ -11,35 +12,43 @@ FINEST_GRID, COARSEST_GRID = 60, 6  # boxes across the figure; few drawings have
 NARROWEST_RANGE = 7  # from the smallest box to the largest; on a small figure the boxes go below 4 pixels
 FEWEST_PIXELS = 48  # across, for boxes of 1 to 8 pixels
 SIZES_PER_OCTAVE = 4
+WORD = 64  # pixels, as bits
 BEND = 0.2  # of dimension, between the small boxes and the large ones
 
 
 def box_dimension(figure: Booleans) -> Estimate:
-    """The box-counting dimension of the true pixels.
+    """The box-counting dimension of the true pixels or voxels.
 
     A plain slope is up to 0.2 off, because strokes have a width and the figure has an end. These change the count by
     a share that falls as 1/s and one that grows as s/L, for boxes of side s on a figure L wide. Both are fitted too.
     """
-    rows, columns = np.flatnonzero(figure.any(axis=1)), np.flatnonzero(figure.any(axis=0))
-    figure = figure[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    figure = cropped(figure)
     extent = max(figure.shape)
     sides = _sides(extent, max(SMALLEST_BOX, extent / FINEST_GRID), "figure")
     counts = mean_box_counts(figure, sides)
     terms = np.column_stack([-np.log(sides), np.ones(len(sides)), 1 / sides, np.log(2 + sides / extent)])
-    dimension = float(np.clip(np.linalg.lstsq(terms, np.log(counts))[0][0], 0, 2))
+    dimension = float(np.clip(np.linalg.lstsq(terms, np.log(counts))[0][0], 0, figure.ndim))
     return Estimate(dimension, curve=_curve(sides, counts), notes=_bend(sides, counts))
 
 
 def mean_box_counts(figure: Booleans, sides: Integers) -> Floats:
     """For each side, ascending, the boxes that hold part of the figure, averaged over every position of the grid."""
-    # A pixel of `touched` says whether the box that ends there holds anything, and belongs to one of s² grids.
-    touched, reach, counts = np.pad(figure, (0, int(sides[-1]))), 1, []
+    # A bit of `touched` says whether the box that ends there holds anything, and belongs to one of the grids.
+    margin, reach, counts = int(sides[-1]), 1, []
+    packed = np.packbits(figure, axis=-1, bitorder="little")
+    words = -(-(figure.shape[-1] + margin) // WORD)
+    padding = [*[(0, margin)] * (figure.ndim - 1), (0, words * WORD // 8 - packed.shape[-1])]
+    touched = np.ascontiguousarray(np.pad(packed, padding)).view("<u8")
     for side in sides:
-        while step := min(reach, side - reach):
-            touched[step:] |= touched[:-step]
-            touched[:, step:] |= touched[:, :-step]
+        while step := int(min(reach, side - reach, WORD - 1)):
+            for axis in range(figure.ndim - 1):
+                along = np.moveaxis(touched, axis, 0)
+                along[step:] |= along[:-step]
+            carried = touched[..., :-1] >> (WORD - step)
+            touched |= touched << step
+            touched[..., 1:] |= carried
             reach += step
-        counts.append(np.count_nonzero(touched) / side**2)
+        counts.append(np.bitwise_count(touched).sum() / float(side) ** figure.ndim)
     return np.array(counts)
 
 

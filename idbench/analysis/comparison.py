@@ -1,14 +1,16 @@
 """Several estimators on one user's data, class by class if it has classes."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from idbench.analysis import advice
-from idbench.analysis.preparation import Preparation
-from idbench.arrays import Floats, Integers
-from idbench.errors import EstimationError, InputError
+from idbench.analysis import advice, progress
+from idbench.analysis.preparation import Preparation, Prepared
+from idbench.analysis.summary import Remarks, Result, number
+from idbench.arrays import Integers
+from idbench.errors import EstimationError, InputError, UnsupportedError
 from idbench.files import Points
 from idbench.geometry.cloud import PointCloud
 from idbench.interface import specs
@@ -23,36 +25,31 @@ UNLABELLED = "(none)"
 
 @dataclass(frozen=True)
 class Answer:
-    """What one method made of the data: a `result`, or else the `failure` that it ended in."""
+    """What one method made of the data: a `result`, or else the `error` that it ended in."""
 
     method: Method
-    result: Estimate | None
-    failure: str = ""
+    result: Result | None
+    error: Exception | None = None
+
+    @property
+    def failure(self) -> str:
+        return str(self.error or "")
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """The answers for one class, or for all the data. `cloud` is None if these `rows` are too few to make one."""
+    """The answers for one class, or for all the data. `data` is None if its `n` rows are too few to make a cloud."""
 
     label: str | None
-    rows: Integers
-    cloud: PointCloud | None
+    n: int
+    data: Prepared | None
     answers: list[Answer]
-    notes: list[str]
+    ambient: int | None = None
+    theiler: int = 0
 
     @property
-    def headline(self) -> Estimate | None:
-        """The answer of `auto`, or else the middle one."""
-        results = {answer.method.label: answer.result for answer in self.answers if answer.result}
-        ranked = sorted(results.values(), key=float)
-        return results.get("auto", ranked[len(ranked) // 2]) if results else None
-
-    def advice_on(self, result: Estimate | None) -> list[str]:
-        """Where an answer lies against the limit, and the bottleneck that it suggests."""
-        if result is None or self.cloud is None:
-            return []
-        ambient = self.cloud.ambient if self.cloud.has_points else None
-        return [*advice.against_limit(result.dimension, self.cloud.n), *advice.bottleneck(result, ambient)]
+    def cloud(self) -> PointCloud | None:
+        return self.data.cloud if self.data else None
 
 
 def methods_of(registry: Registry, asked: Sequence[str], seconds: float | None) -> tuple[list[Method], float | None]:
@@ -66,55 +63,116 @@ def methods_of(registry: Registry, asked: Sequence[str], seconds: float | None) 
 
 def compare(
     points: Points, methods: Sequence[Method], preparation: Preparation, seed: int = 0, seconds: float | None = None
-) -> Iterator[Comparison]:
+) -> list[Comparison]:
     """Every method on each class. With `seconds`, each runs in a process of its own that is stopped after so long."""
-    for label, rows, matrix in _classes(points, preparation):
-        try:
-            cloud, notes = preparation.cloud(matrix)
-        except InputError as error:
-            if label is None:
-                raise
-            yield Comparison(label, rows, None, [Answer(method, None, str(error)) for method in methods], [])
+    classes, comparisons = list(_classes(points)), []
+    with progress.step("classes" if points.classes is not None else "the data", len(classes)) as advance:
+        for label, members in classes:
+            try:
+                data = preparation.of_points(points, members)
+            except InputError as error:
+                if members is None:
+                    raise
+                comparisons.append(Comparison(label, len(members), None, [Answer(one, None, error) for one in methods]))
+            else:
+                found = answers(methods, data, preparation, seed, seconds, members)
+                ambient = data.cloud.ambient if data.cloud.has_coordinates else None
+                comparisons.append(Comparison(label, data.cloud.n, data, found, ambient, data.cloud.theiler))
+            advance()
+    return comparisons
+
+
+def answers(
+    methods: Sequence[Method],
+    data: Prepared,
+    preparation: Preparation,
+    seed: int,
+    seconds: float | None = None,
+    members: Integers | None = None,
+) -> list[Answer]:
+    """Each method's result, with all its notes. Where a column is in doubt, they give the other answer too."""
+    found = outcomes(methods, data.cloud, seed, seconds)
+    others: Sequence[Estimate | Exception | None] = [None] * len(methods)
+    doubt = data.points.doubt if data.points else None
+    if data.points and doubt:
+        with suppress(InputError):  # a period for each column does not fit other columns
+            other_cloud = preparation.of_points(replace(data.points, matrix=doubt.matrix), members).cloud
+            others = outcomes(methods, other_cloud, seed, seconds)
+    diagnosis, listed = None, []
+    for method, estimate, other in zip(methods, found, others, strict=True):
+        if isinstance(estimate, Exception):
+            listed.append(Answer(method, None, estimate))
             continue
-        if seconds is None:
-            answers = [_answer(method, cloud, seed) for method in methods]
-        else:
-            answers = list(_answers_within(seconds, methods, cloud, seed))
-        notes += advice.about_cloud(cloud, verbose=True)
-        yield Comparison(label, rows, cloud, answers, notes)
+        remarks, diagnosis = data.remarks, diagnosis or advice.diagnose(data.cloud)
+        if doubt and isinstance(other, Estimate):
+            without, within = (other, estimate) if doubt.were_used else (estimate, other)
+            remarks += Remarks([
+                f"{doubt.columns} could count the rows or be data. The dimension is {number(without.dimension)}"
+                f" without it and {number(within.dimension)} with it; --drop or --columns settles that."
+            ])  # fmt: skip
+        estimate = replace(estimate, parts=[replace(part, rows=data.rows[part.rows]) for part in estimate.parts])
+        listed.append(Answer(method, advice.assessed(estimate, method, data.cloud, diagnosis, remarks)))
+    return listed
 
 
-def _classes(points: Points, preparation: Preparation) -> Iterator[tuple[str | None, Integers, Floats]]:
+def outcomes(
+    methods: Sequence[Method], cloud: PointCloud, seed: int, seconds: float | None = None
+) -> list[Estimate | Exception]:
+    """Each method's estimate, or its error. One that needs dense coordinates gets a sparse cloud's leading ones."""
+    with progress.step(methods[0].label if len(methods) == 1 else "methods", len(methods)) as advance:
+        found: list[Estimate | Exception] = []
+        for outcome in _here(methods, cloud, seed) if seconds is None else _within(seconds, methods, cloud, seed):
+            found.append(outcome)
+            advance()
+    refused = [place for place, outcome in enumerate(found) if isinstance(outcome, UnsupportedError)]
+    if refused and cloud.is_sparse and cloud.metric == "euclidean":
+        leading = cloud.euclidean()
+        for place, again in zip(refused, outcomes([methods[i] for i in refused], leading, seed, seconds), strict=True):
+            if isinstance(again, Estimate):
+                values = None if again.pointwise is None else again.pointwise[cloud.inverse]
+                parts = [replace(part, rows=np.flatnonzero(np.isin(cloud.inverse, part.rows))) for part in again.parts]
+                again = replace(again, pointwise=values, parts=parts, notes=[*again.notes, *leading.notes])
+            found[place] = again
+    return found
+
+
+def _classes(points: Points) -> Iterator[tuple[str | None, Integers | None]]:
     if points.classes is None:
-        yield None, np.arange(len(points.matrix)), points.matrix
+        yield None, None
         return
     members: dict[str, list[int]] = {}
     for row, label in enumerate(points.classes):
         members.setdefault(label or UNLABELLED, []).append(row)
-    if len(members) > min(MOST_CLASSES, len(points.matrix) / 2):
-        raise InputError(f"There are {len(members):,} classes among {len(points.matrix):,} rows, which is too many.")
+    if len(members) > min(MOST_CLASSES, len(points.classes) / 2):
+        raise InputError(f"There are {len(members):,} classes among {len(points.classes):,} rows, which is too many.")
     for label in sorted(members, key=lambda label: label.zfill(30) if label.isdecimal() else label):
-        rows = np.array(members[label])
-        square = preparation.distances and points.matrix.shape[0] == points.matrix.shape[1]
-        yield label, rows, points.matrix[np.ix_(rows, rows)] if square else points.matrix[rows]
+        yield label, np.array(members[label])
 
 
-def _answer(method: Method, cloud: PointCloud, seed: int) -> Answer:
-    try:
-        return Answer(method, method.apply(cloud, seed))
-    except EstimationError as error:
-        return Answer(method, None, str(error))
+def _here(methods: Sequence[Method], cloud: PointCloud, seed: int) -> Iterator[Estimate | Exception]:
+    for method in methods:
+        try:
+            yield method.apply(cloud, seed)
+        except EstimationError as error:
+            yield error
 
 
-def _answers_within(seconds: float, methods: Sequence[Method], cloud: PointCloud, seed: int) -> Iterator[Answer]:
+@dataclass(frozen=True)
+class _Given(Sample):
+    """Carries a cloud of any geometry to a worker. Its `points` only count the rows."""
+
+    given: PointCloud | None = None
+
+    def cloud(self) -> PointCloud:
+        assert self.given is not None
+        return self.given.with_window(self.given.theiler)
+
+
+def _within(seconds: float, methods: Sequence[Method], cloud: PointCloud, seed: int) -> Iterator[Estimate | Exception]:
     from idbench.harness.messages import Limits
     from idbench.harness.trials import try_methods
 
-    # With its repeats put back, so that the rows keep their times and their pointwise values.
-    rows = cloud.inverse
-    matrix = cloud.points[rows] if cloud.has_points else cloud.distance_matrix()[np.ix_(rows, rows)]
-    sample = Sample(matrix, is_distances=not cloud.has_points, theiler=cloud.theiler)
-    for method, outcome in zip(methods, try_methods(methods, sample, seed, Limits(seconds)), strict=True):
-        if result := outcome.result:
-            result = replace(result, notes=[note for note in result.notes if note not in cloud.notes])
-        yield Answer(method, result, "" if result else outcome.message)
+    sample = _Given(np.arange(len(cloud.inverse), dtype=float)[:, None], given=cloud)
+    for outcome in try_methods(methods, sample, seed, Limits(seconds)):
+        kind = UnsupportedError if outcome.status == "unsupported" else EstimationError
+        yield outcome.result or kind(outcome.message)

@@ -15,8 +15,9 @@ MOST_LAGS = 60  # at which mutual information is measured
 MOST_PAIRS = 50_000  # of values, for each of those lags
 FEWEST_VECTORS = 30
 MOST_VECTORS = 20_000  # pairs take quadratic time, and this many already show a dimension of 8
-SAME_STATE = 1e-6  # standard deviations; float32 and printed values repeat no better
-PERIOD_CANDIDATES = 200
+FALSE_RATIO, FALSE_DISTANCE = 10, 2  # of the neighbor's distance, and of the series' spread (Kennel et al., 1992)
+FEW_FALSE = 0.01
+NEIGHBOR_PROBES = 2000
 
 
 @dataclass(frozen=True)
@@ -70,15 +71,21 @@ def choose_delay(series: Floats, memory: int) -> int:
     return int(lags[information.argmin()])
 
 
-def exact_period(series: Floats) -> int | None:
-    """The least period with which the second half of the series repeats itself exactly, if it does."""
-    late = series[len(series) // 2 :]
-    late = late[np.argmax(~np.isnan(late[:, 0])) :]
-    returns = np.flatnonzero((np.abs(late[1 : len(late) // 2 + 1] - late[0]) < SAME_STATE).all(axis=1)) + 1
-    for period in returns[:PERIOD_CANDIDATES]:
-        if np.nanmax(np.abs(late[period:] - late[:-period])) < SAME_STATE:
-            return int(period)
-    return None
+def false_neighbors(series: Floats, way: Reconstruction, most: int) -> dict[int, float]:
+    """By embedding, the share of nearest neighbors that one more delayed copy pulls apart, up to where it is few."""
+    shares, width = {}, series.shape[1]
+    for m in range(1, most + 1):
+        longer = way.cloud(series, m + 1)
+        states = longer.points.reshape(longer.n, width, m + 1)
+        cloud = longer.with_points(states[:, :, :m])
+        probes = np.arange(0, cloud.n, -(-cloud.n // NEIGHBOR_PROBES))
+        near, added = cloud.neighbors(1, probes), states[np.searchsorted(longer.rows, cloud.rows), :, m]
+        before, more = near.distances[:, 0], np.linalg.norm(added[probes] - added[near.indices[:, 0]], axis=1)
+        false = (more > FALSE_RATIO * before) | (np.hypot(before, more) > FALSE_DISTANCE * math.sqrt(width))
+        shares[m * width] = float(false.mean())
+        if false.mean() < FEW_FALSE:
+            break
+    return shares
 
 
 def dithered(series: Floats, rng: np.random.Generator) -> Floats:

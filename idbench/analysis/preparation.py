@@ -1,4 +1,4 @@
-"""From a user's matrix to the cloud that estimators are given."""
+"""From a user's data to the cloud that estimators are given."""
 
 import math
 from dataclasses import dataclass, replace
@@ -7,14 +7,27 @@ from typing import Any, Literal, get_args
 import numpy as np
 import scipy
 
+from idbench.analysis.summary import Remarks
 from idbench.analysis.trajectories import trajectory_window
-from idbench.arrays import Floats
+from idbench.arrays import Floats, Integers
 from idbench.errors import InputError, require_known
-from idbench.files import interpret
-from idbench.geometry import checks
+from idbench.files import Points, interpret, objects, points_of
+from idbench.files.axes import Axes
+from idbench.geometry import checks, metrics, sparse
 from idbench.geometry.cloud import PointCloud
 
-Metric = Literal["euclidean", "cosine"]
+Metric = Literal["euclidean", "cosine", "manhattan", "hamming"]
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A cloud, and how it was made. `rows` are those of the user's table, which has `length` of them, that it holds."""
+
+    cloud: PointCloud
+    remarks: Remarks
+    rows: Integers
+    length: int
+    points: Points | None = None
 
 
 @dataclass(frozen=True)
@@ -25,56 +38,107 @@ class Preparation:
     metric: Metric = "euclidean"
     distances: bool | None = None
     theiler: int | None = None
+    period: Any = None
 
     def __post_init__(self) -> None:
         require_known("metric", get_args(Metric), self.metric)
-        if self.distances and (self.standardize or self.metric != "euclidean"):
-            raise InputError("A matrix of distances cannot be standardized or given another metric.")
+        if self.distances and self.needs_points:
+            raise InputError("A matrix of distances cannot be standardized, or given a period or another metric.")
+        if self.metric == "cosine" and self.period is not None:
+            raise InputError("The cosine compares the directions of rows, which periodic columns do not have.")
+        if self.metric == "hamming" and self.standardize:
+            raise InputError("Hamming distances count the columns that differ, so standardizing would change nothing.")
 
-    def fitted_to(self, matrix: Floats, is_transposed: bool = False) -> tuple["Preparation", list[str]]:
-        """With `distances` settled for this matrix, and notes on that."""
-        needs_points = self.standardize or self.metric != "euclidean"
-        distances, notes = interpret(matrix, False if needs_points else self.distances, is_transposed)
-        return replace(self, distances=distances), notes
+    @property
+    def needs_points(self) -> bool:
+        return self.standardize or self.metric != "euclidean" or self.period is not None
+
+    def of(self, data: Any, key: str | None = None, features: Axes | None = None) -> Prepared:
+        """The cloud of whatever `estimate` accepts."""
+        if isinstance(data, PointCloud):
+            if self.needs_points or any(each is not None for each in (self.distances, self.theiler, key, features)):
+                raise InputError("A PointCloud is used as it is. To standardize it or the like, pass its array.")
+            return Prepared(data, Remarks(left_out=data.notes), np.arange(len(data.inverse)), len(data.inverse))
+        points = points_of(data, key, features=features, distances=self.distances, categories=self.metric == "hamming")
+        return self.of_points(points)
+
+    def of_points(self, points: Points, members: Integers | None = None) -> Prepared:
+        """The cloud of a table's measurements, or of the `members` of one class among them."""
+        matrix, rows, length = points.matrix, np.flatnonzero(points.kept), len(points.kept)
+        distances, guesses = interpret(matrix, False if self.needs_points else self.distances, points.is_oriented)
+        if distances:
+            matrix = _square(checks.as_matrix(matrix.toarray() if sparse.is_sparse(matrix) else matrix))
+            rows, length = (rows, length) if len(rows) == len(matrix) else (np.arange(len(matrix)), len(matrix))
+        if members is not None:
+            square = distances and matrix.shape[0] == matrix.shape[1]
+            matrix, rows = matrix[np.ix_(members, members)] if square else matrix[members], rows[members]
+        cloud, notes = replace(self, distances=distances).cloud(matrix)
+        decisions = [*(guesses if distances else []), *notes[len(cloud.notes) :]]
+        remarks = Remarks(decisions, [] if distances else guesses, [*points.notes, *cloud.notes])
+        return Prepared(cloud, remarks, rows, length, points)
 
     def cloud(self, data: Any) -> tuple[PointCloud, list[str]]:
-        """The cloud of an array, and notes on how it was made."""
-        build = PointCloud.from_distances if self.distances else PointCloud
+        """The cloud of a matrix, and notes on how it was made, which begin with the cloud's own."""
+        window = 0 if self.theiler is None else self.theiler
         if self.distances:
-            data = _square(checks.as_matrix(data))
-        if self.standardize:
-            data = standardized(checks.as_matrix(data))
-        if self.metric == "cosine":
-            data = _directions(checks.as_matrix(data))
-        cloud = build(data, 0 if self.theiler is None else self.theiler)
-        window = trajectory_window(cloud, data) if self.theiler is None else 0
+            cloud = PointCloud.from_distances(data, window)
+        else:
+            matrix, period = self.coordinates(data)
+            cloud = PointCloud(matrix, window, metric=self.metric.replace("cosine", "euclidean"), period=period)
+        window = trajectory_window(cloud) if self.theiler is None else 0
         if not window:
             return cloud, list(cloud.notes)
         note = (
             f"The rows look like a trajectory in time order, so those within {window:,} rows of each other were not"
-            " taken as neighbors (a Theiler window). A window of 0 turns this off. Methods that read only the"
-            " nearest few neighbors, such as twonn, can still run high on a densely sampled path."
+            " taken as neighbors (a Theiler window; 0 turns it off). Methods such as twonn can still run high on it."
         )
-        return build(data, window), [*cloud.notes, note]
+        return cloud.with_window(window), [*cloud.notes, note]
+
+    def coordinates(self, data: Any, like: Any = None) -> tuple[Any, Any]:
+        """The rows as they enter a cloud, and their periods. They are standardized as those of `like` would be."""
+        period = self.period
+        if sparse.is_sparse(data) and period is None and not (self.standardize and self.metric == "cosine"):
+            if self.standardize or self.metric == "cosine":
+                from sklearn.preprocessing import normalize, scale
+
+                data = scale(data.astype(float), with_mean=False) if self.standardize else normalize(_nonzero(data))
+            return data, None
+        data = objects.as_array(data)
+        if self.standardize:
+            given = checks.as_matrix(data)
+            data = standardized(given, given if like is None else checks.as_matrix(like))
+            periods = metrics.Metric.of("euclidean", period, given.shape[1]).periods
+            if periods is not None:  # an angle gets the period at which a uniform one has variance 1
+                period = np.where(np.isfinite(periods), math.sqrt(12), np.inf)
+                data = np.where(np.isfinite(periods), given / periods * math.sqrt(12), data)
+        return _directions(checks.as_matrix(data)) if self.metric == "cosine" else data, period
 
 
-def standardized(matrix: Floats) -> Floats:
-    """Each column with mean 0 and variance 1, or all 0 if it varies only by rounding. NaN stays NaN."""
-    size = np.nanmax(np.abs(matrix), axis=0)
-    scaled = matrix / np.where(size > 0, size, 1)
-    scaled -= np.nanmean(scaled, axis=0)
+def standardized(matrix: Floats, like: Floats | None = None) -> Floats:
+    """Each column with mean 0 and variance 1, in `like` if given, or all 0 if only rounding varies. NaN stays NaN."""
+    like = matrix if like is None else like
+    size = np.nanmax(np.abs(like), axis=0)
+    size = np.where(size > 0, size, 1)
+    scaled = like / size
+    mean = np.nanmean(scaled, axis=0)
+    scaled -= mean
     spread = np.nanstd(scaled, axis=0)
+    scaled = scaled if like is matrix else matrix / size - mean
     scaled /= np.where(spread > 4 * np.finfo(float).eps, spread, np.inf)
     return np.asarray(scaled)
 
 
 def _directions(matrix: Floats) -> Floats:
     """Rows of length 1. Their distances order pairs as the cosine does, and unlike 1 − cos they grow as lengths."""
-    size = np.abs(matrix).max(axis=1, keepdims=True)
-    if not size.all():
-        raise InputError(f"Row {int(size.argmin())} (counting from 0) is all zeros, and has no angle to the others.")
-    matrix /= size
+    matrix /= np.abs(_nonzero(matrix)).max(axis=1, keepdims=True)
     matrix /= np.linalg.norm(matrix, axis=1, keepdims=True)
+    return matrix
+
+
+def _nonzero(matrix: Any) -> Any:
+    filled = np.ravel((matrix != 0).sum(axis=1))
+    if not filled.all():
+        raise InputError(f"Row {int(filled.argmin())} (counting from 0) is all zeros, and has no angle to the others.")
     return matrix
 
 

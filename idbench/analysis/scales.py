@@ -6,7 +6,6 @@ from typing import Any, Literal
 
 import numpy as np
 
-from idbench.analysis.points import prepared
 from idbench.analysis.preparation import Preparation
 from idbench.arrays import Floats, Integers
 from idbench.errors import EstimationError, InputError, require_known
@@ -63,7 +62,8 @@ def scales(
     """
     require_known("way to change the scale", WAYS, by)
     method = installed().method(estimator, **settings)
-    cloud, made, _ = prepared(points, Preparation())
+    data = Preparation().of(points)
+    cloud, made = data.cloud, data.remarks.all
     # From the highest order down, one neighbor search serves every order.
     steps = _decimated(cloud, method, seed) if by == "decimation" else reversed(list(_widened(cloud, method)))
     rows, refusals = [], []

@@ -1,13 +1,20 @@
 """Any of idbench's estimators, in scikit-learn's style."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import fields
 from typing import Any, Self
 
+import numpy as np
 from sklearn.base import BaseEstimator
-from sklearn.utils.validation import validate_data
+from sklearn.exceptions import NotFittedError
+from sklearn.utils.validation import check_is_fitted, validate_data
 
-from idbench.analysis.points import estimate
+from idbench.analysis.new_points import dimension_at
+from idbench.analysis.points import result_of
+from idbench.analysis.preparation import Preparation
+from idbench.arrays import Floats
 from idbench.geometry.checks import FEWEST_POINTS
+from idbench.registry import installed
 
 
 class IntrinsicDimension(BaseEstimator):  # type: ignore[misc]
@@ -30,9 +37,35 @@ class IntrinsicDimension(BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: object = None) -> Self:
         """Estimate the dimension. `y` is ignored."""
         points = validate_data(self, X, ensure_min_samples=FEWEST_POINTS)
-        self.estimate_ = estimate(points, self.estimator, seed=self.random_state, **(self.parameters or {}))
+        settings = dict(self.parameters or {})
+        options = {field.name: settings.pop(field.name) for field in fields(Preparation) if field.name in settings}
+        method, self._preparation = installed().method(self.estimator, **settings), Preparation(**options)
+        data = self._preparation.of(points)
+        self.estimate_ = result_of(method, data, self._preparation, self.random_state)
+        self._cloud = None if self.estimate_.pointwise is None else data.cloud
+        self._unscaled = points.copy() if self._preparation.standardize else None
         self.dimension_ = self.estimate_.dimension
         self.interval_ = self.estimate_.interval
         self.dimension_pw_ = self.estimate_.pointwise
         self.notes_ = list(self.estimate_.notes)
         return self
+
+    @property
+    def transform(self) -> Callable[[Any], Floats]:
+        """`transform(new)` gives the dimension of X at each new point. It exists once a pointwise method is fitted.
+
+        On the set, that is the dimension of the nearest row of X. Off the set it is higher, without bound, since all
+        rows are then about equally far: this is how outliers and adversarial examples are detected.
+        """
+        check_is_fitted(self)
+        cloud, pointwise = self._cloud, self.dimension_pw_
+        if cloud is None or pointwise is None:
+            raise NotFittedError(f"{self.estimate_.estimator} gives no dimension at each point. Fit 'auto-local'.")
+
+        def transform(X: Any) -> Floats:
+            new, _ = self._preparation.coordinates(validate_data(self, X, reset=False), self._unscaled)
+            values = np.empty(cloud.n)
+            values[cloud.inverse] = pointwise
+            return dimension_at(cloud, values, new)
+
+        return transform

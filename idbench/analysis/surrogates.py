@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,6 +12,7 @@ ROUNDS = 50  # the spectrum stops improving after a few dozen
 MOST_VALUES = 4000  # that are tested; determinism shows in far fewer
 TRIMMED = 0.1  # of the series, at most, from each end
 MOST_TRIMMED = 200
+CLEARLY = 0.9  # of the surrogates' median dimension
 
 
 def surrogate(series: Floats, rng: np.random.Generator) -> Floats:
@@ -48,7 +50,20 @@ def tested_part(series: Floats) -> Floats:
     return part[start : ends[end]]
 
 
-def p_value(series: Floats, dimension: Callable[[Floats], float], count: int, rng: np.random.Generator) -> float:
-    """The chance that linear noise would show a dimension as low as the series does, from `count` surrogates."""
-    observed = dimension(series)
-    return (1 + sum(dimension(surrogate(series, rng)) <= observed for _ in range(count))) / (count + 1)
+@dataclass(frozen=True)
+class Test:
+    """`p_value` is the chance that linear noise would show so low a dimension.
+
+    The series `stands_out` if it is well below nearly all surrogates. Those of a narrow band are a little rougher than
+    the data, so that rank alone would find dynamics in filtered noise.
+    """
+
+    p_value: float
+    stands_out: bool
+
+
+def tested(series: Floats, dimension: Callable[[Floats], float], count: int, rng: np.random.Generator) -> Test:
+    """The series' dimension among those of `count` surrogates."""
+    observed, others = dimension(series), np.array([dimension(surrogate(series, rng)) for _ in range(count)])
+    stands_out = observed < min(np.quantile(others, 0.05, method="lower"), CLEARLY * np.median(others))
+    return Test((1 + int(np.sum(others <= observed))) / (count + 1), bool(stands_out))

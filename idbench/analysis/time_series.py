@@ -2,20 +2,25 @@
 
 import math
 import numbers
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from idbench.analysis import delays
+from idbench.analysis import cycles, delays, progress, waveforms
 from idbench.analysis import surrogates as surrogate_test
-from idbench.analysis.attractors import FEWEST_VALUES, PLATEAU, Attractor, judged, periodic
+from idbench.analysis.attractors import FEWEST_VALUES, PLATEAU, Attractor, judged, nearly_periodic, periodic
 from idbench.analysis.delays import Reconstruction
 from idbench.analysis.preparation import standardized
-from idbench.arrays import Floats
+from idbench.analysis.stacks import for_each
+from idbench.arrays import Floats, Integers
 from idbench.errors import EstimationError, InputError
 from idbench.files import Points, objects, select
+from idbench.files.table import LISTED
 from idbench.interface import seeds
+from idbench.interface.estimators import Curve, Method
 from idbench.registry import installed
 
 MOST_VALUES = 50_000_000  # a day of one channel at 500 Hz
@@ -24,6 +29,8 @@ FEWEST_TO_MEASURE = 35  # values; they leave enough states outside the Theiler w
 LEAST = {"m": 1, "max_m": PLATEAU + 1, "delay": 1, "theiler": 0, "surrogates": 0}
 WINDOW_MEMORIES = 3  # correlation times in the Theiler window
 TEST_LAGS = 4  # noise fills this many dimensions, and the attractors that the test can find do not
+SCREEN_LAGS, NOISE_FILLS = 8, 0.45  # noise shows this share of such an embedding's dimension, even if it is colored
+DRAWN_STATES = 5000
 
 
 def series(
@@ -51,54 +58,140 @@ def series(
         raise InputError(f"The limit is {MOST_SURROGATES:,} surrogates, not {surrogates:,}.")
     if max_m > MOST_COPIES:
         raise InputError(f"The limit for max_m is {MOST_COPIES:,}, not {max_m:,}.")
-    method, rng = installed().method(estimator), seeds.generator("series", seed)
     points = values if isinstance(values, Points) else select(objects.as_table(values), calendar=True)
-    record, n = _standard_series(points), len(points.matrix)
-    memory = delays.correlation_time(record)
-    delay = delay or delays.choose_delay(record, memory)
-    way = Reconstruction(delay, min(WINDOW_MEMORIES * memory, n // 10) if theiler is None else theiler)
-    blank = Attractor(None, "too short", n, way.delay, way.theiler, notes=list(points.notes))
+    options = _Options(installed().method(estimator), m, max_m, delay, theiler, surrogates, seed)
+    record, names = _standard_series(points)
+    result = _attractor(record, points.notes, options)
+    if result.dimension is None and len(noisy := _noise_columns(record)):
+        named = ", ".join(repr(names[place]) for place in noisy[:LISTED]) + (" and more" if len(noisy) > LISTED else "")
+        note = f"Left out as noise, which hides the dimension of the other columns: {named}."
+        without = _attractor(np.delete(record, noisy, axis=1), [note, *points.notes], options)
+        result = result if without.dimension is None else without
+    if len(names) == 1:
+        signal = record[points.kept]
+        result = replace(result, higuchi=_or_none(waveforms.higuchi, signal), katz=_or_none(waveforms.katz, signal))
+    return result
+
+
+def each_series(points: Points, **options: Any) -> dict[str, Attractor | Exception]:
+    """What `series` gives for each column alone, or its error."""
+
+    def one(place: int) -> Attractor | Exception:
+        try:
+            return series(replace(points, matrix=points.matrix[:, [place]], columns=[points.columns[place]]), **options)
+        except (InputError, EstimationError) as error:
+            return error
+
+    names = [name if points.columns.count(name) == 1 else f"{name} #{i + 1}" for i, name in enumerate(points.columns)]
+    _require_columns(points)
+    return dict(zip(names, for_each(one, range(len(names))), strict=True))
+
+
+@dataclass(frozen=True)
+class _Options:
+    method: Method
+    m: int | None
+    max_m: int
+    delay: int | None
+    theiler: int | None
+    surrogates: int
+    seed: int
+
+
+def _attractor(record: Floats, notes: Sequence[str], options: _Options) -> Attractor:
+    rng, m, width = seeds.generator("series", options.seed), options.m, record.shape[1]
+    way, memory = _reconstruction(record, options.delay, options.theiler)
     way.require(len(record), m or 1)
-    if period := delays.exact_period(record):
+    states = record[:, :2] if width > 1 else np.hstack([record[: -way.delay], record[way.delay :]])
+    n = int(np.sum(~np.isnan(record[:, 0])))
+    blank = Attractor(None, "too short", n, way.delay, way.theiler, notes=list(notes))
+    blank = replace(blank, states=states[:: max(1, len(states) // DRAWN_STATES)].copy())
+    if period := cycles.exact_period(record):
         return periodic(blank, record, period)
 
-    record = delays.dithered(record, rng)
-    found = {(m or 1) * record.shape[1]: method.apply(way.cloud(record, m or 1), seed)}
-    for copies in () if m else range(2, max_m + 1):
-        if way.length_needed(copies) > len(record) / 2:
-            break
-        try:
-            found[copies * record.shape[1]] = method.apply(way.cloud(record, copies), seed)
-        except (InputError, EstimationError):  # gaps leave too few states of this length
-            break
-    test = _test(record, way, surrogates, rng)
-    return judged(replace(blank, p_value=test), found, memory, fixed=m is not None)
+    given, record = record, delays.dithered(record, rng)
+    found = {(m or 1) * width: options.method.apply(way.cloud(record, m or 1), options.seed)}
+    with progress.step("embeddings", options.max_m - 1) as advance:
+        for copies in () if m else range(2, options.max_m + 1):
+            if way.length_needed(copies) > len(record) / 2:
+                break
+            try:
+                found[copies * width] = options.method.apply(way.cloud(record, copies), options.seed)
+            except (InputError, EstimationError):  # gaps leave too few states of this length
+                break
+            advance()
+    with suppress(InputError, EstimationError):  # the series is too short for one more copy
+        x, y = np.array(list(delays.false_neighbors(record, way, m or len(found)).items())).T
+        curve = Curve(x, 100 * y, "embedding dimension", "false neighbors, %")
+        blank = replace(blank, false_neighbors=curve, fnn_embedding=int(x[-1]) if y[-1] < delays.FEW_FALSE else None)
+
+    # Noise can be told from an attractor only in an embedding that the attractor does not fill.
+    level = None if m else judged(blank, found, memory, fixed=False, is_noise=False).embedding
+    with progress.step("surrogates"):
+        test = _test(record, way, max(TEST_LAGS, math.ceil((level or 0) / width)), options.surrogates, rng)
+    is_noise = test is not None and not m and not test.stands_out and not cycles.recurs(given)
+    result = judged(replace(blank, p_value=test.p_value if test else None), found, memory, m is not None, is_noise)
+    if result.verdict != "finite" and not m and (cycle := cycles.folding_period(given)):
+        return nearly_periodic(blank, cycle)
+    return result
 
 
-def _standard_series(points: Points) -> Floats:
-    """The columns that vary, in units of their spread, with NaN for the rows that were left out."""
+def _reconstruction(record: Floats, delay: int | None = None, theiler: int | None = None) -> tuple[Reconstruction, int]:
+    """The delay and the window, chosen where they are not given, and the correlation time."""
+    memory, n = delays.correlation_time(record), int(np.sum(~np.isnan(record[:, 0])))
+    window = min(WINDOW_MEMORIES * memory, n // 10) if theiler is None else theiler
+    return Reconstruction(delay or delays.choose_delay(record, memory), window), memory
+
+
+def _noise_columns(record: Floats) -> Integers:
+    """The columns that fill an embedding far more than the most orderly one does. Those of one system agree."""
+    if record.shape[1] == 1:
+        return np.empty(0, int)
+    takens, rng, filled = installed().method("takens"), np.random.default_rng(0), np.full(record.shape[1], np.inf)
+    for place, column in enumerate(record[: delays.MOST_VECTORS].T[..., None]):
+        with suppress(InputError, EstimationError):
+            cloud = _reconstruction(column)[0].cloud(delays.dithered(column, rng), SCREEN_LAGS)
+            filled[place] = takens.apply(cloud.subsample(surrogate_test.MOST_VALUES, rng)).dimension
+    return np.flatnonzero(filled > max(NOISE_FILLS * SCREEN_LAGS, filled.min() + 1))
+
+
+def _or_none(measure: Callable[[Floats], float], signal: Floats) -> float | None:
+    with suppress(EstimationError):
+        return measure(signal)
+    return None
+
+
+def _require_columns(points: Points) -> None:
     rows, width = points.matrix.shape
-    if points.matrix.size > MOST_VALUES:
-        raise InputError(f"A series is limited to {MOST_VALUES:,} values, not {points.matrix.size:,}. Use a part.")
+    if rows * width > MOST_VALUES:
+        raise InputError(f"A series is limited to {MOST_VALUES:,} values, not {rows * width:,}. Use a part.")
     if rows < min(width, FEWEST_VALUES):
         raise InputError(f"There are {rows:,} rows of {width:,} columns. Time must run down the rows: transpose them.")
+
+
+def _standard_series(points: Points) -> tuple[Floats, list[str]]:
+    """The columns that vary, in units of their spread, with NaN for the rows that were left out; and their names."""
+    _require_columns(points)
+    rows = points.matrix.shape[0]
     if rows < FEWEST_TO_MEASURE:
         raise InputError(f"The series is too short: it has {rows} values, and needs {FEWEST_VALUES} for a firm answer.")
-    scaled = standardized(points.matrix)
+    scaled = standardized(objects.as_array(points.matrix))
     if not scaled.any():
         raise InputError("The series is constant, so it has no dynamics to measure.")
     record = np.full((len(points.kept), np.count_nonzero(scaled.any(axis=0))), np.nan)
     record[points.kept] = scaled[:, scaled.any(axis=0)]
-    return record
+    return record, [name for name, varies in zip(points.columns, np.ravel(scaled.any(axis=0)), strict=True) if varies]
 
 
-def _test(record: Floats, way: Reconstruction, count: int, rng: np.random.Generator) -> float | None:
+def _test(
+    record: Floats, way: Reconstruction, lags: int, count: int, rng: np.random.Generator
+) -> surrogate_test.Test | None:
     if not count:
         return None
     stride = max(1, way.delay // 4)  # values closer in time add nothing
     way = Reconstruction(round(way.delay / stride), math.ceil(way.theiler / stride))
     part, takens = surrogate_test.tested_part(record[::stride]), installed().method("takens")
     try:
-        return surrogate_test.p_value(part, lambda x: takens.apply(way.cloud(x, TEST_LAGS)).dimension, count, rng)
+        return surrogate_test.tested(part, lambda x: takens.apply(way.cloud(x, lags)).dimension, count, rng)
     except (InputError, EstimationError):  # no stretch is long enough
         return None

@@ -14,34 +14,35 @@ MANY_LAPS = 15  # windows, of which a lap takes about five
 DISTANT_RETURN = 0.05  # of the rows; independent times lie 0.29 apart in the median
 
 
-def trajectory_window(cloud: PointCloud, matrix: Floats) -> int:
-    """A Theiler window if the rows of `matrix`, from which the cloud was made, trace a path that keeps coming back.
+def trajectory_window(cloud: PointCloud) -> int:
+    """A Theiler window if the rows from which the cloud was made trace a path that keeps coming back.
 
     Otherwise 0. Sorted rows and grids also take small steps, but they sweep over their set once: all of a row's
     neighbors are nearby in the file, and a window would take them away.
     """
-    if cloud.n < FEWEST_ROWS:
+    if cloud.n < FEWEST_ROWS or not cloud.has_distances:
         return 0
     rng, longest = np.random.default_rng(0), int(LONGEST_WINDOW * cloud.n)
     probes = rng.integers(cloud.n - longest, size=PROBES)
 
     def distances(others: Integers) -> Floats:
-        here, there = cloud.rows[probes], cloud.rows[others]
         if not cloud.has_points:
-            return np.sort(matrix[here, there])
-        return np.sort(np.abs(cloud.points[probes] - cloud.points[others]).sum(axis=1))  # squares could overflow
+            return np.sort(cloud.distances(probes, others))
+        return np.sort(np.abs(cloud.points[probes] - cloud.points[others]).sum(axis=1))
 
     usual, steps = distances(rng.integers(cloud.n, size=PROBES))[PROBES // 2], distances(probes + 1)
-    if not steps[3 * PROBES // 4] < SMALL_STEP * usual or (cloud.has_points and _ruled(cloud.points, probes)):
+    is_dense = cloud.has_coordinates and not cloud.is_sparse
+    if not steps[3 * PROBES // 4] < SMALL_STEP * usual or (is_dense and _ruled(cloud.coordinates, probes)):
         return 0
     lags = np.unique(np.geomspace(2, longest, 40).astype(int))
     window = next((int(lag) for lag in lags if distances(probes + lag)[PROBES // 2] > FORGOTTEN * usual), 0)
     # Rows grouped by class stay equally near until the class ends, where a path drifts away.
     if not window or distances(probes + max(2, window // 3))[PROBES // 2] < 1.2 * steps[PROBES // 2]:
         return 0
-    windowed = PointCloud(matrix, window) if cloud.has_points else PointCloud.from_distances(matrix, window)
-    returns = np.abs(windowed.neighbors(1, probes).indices[:, 0] - probes)
-    if np.mean(len(matrix) % returns == 0) > 0.5:  # the next line of a grid, whose length divides the number of rows
+    returns = np.abs(cloud.with_window(window).neighbors(1, probes).indices[:, 0] - probes)
+    if (
+        np.mean(len(cloud.inverse) % returns == 0) > 0.5
+    ):  # the next line of a grid, whose length divides the number of rows
         return 0
     typical = np.median(returns)
     # A helix meets its next turn, always after one lap. An orbit on a torus is as regular, but takes many laps.

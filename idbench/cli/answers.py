@@ -1,142 +1,154 @@
-"""The answers of `idbench estimate`, for people, for programs and as files."""
+"""The answers of `idbench estimate`, for people and for programs."""
 
-import csv
-from collections.abc import Sequence
-from contextlib import suppress
-from pathlib import Path
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from typing import Any
 
-import numpy as np
 import typer
 
 from idbench.analysis.comparison import Answer, Comparison
-from idbench.analysis.scales import scales
-from idbench.arrays import Booleans, Floats
+from idbench.analysis.groups import Contrast
+from idbench.analysis.stacks import Study
+from idbench.analysis.summary import Remarks, Result, span
 from idbench.cli import outputs
-from idbench.errors import EstimationError
-from idbench.files import Points
 from idbench.geometry import limits
-from idbench.interface.estimators import Curve, Estimate
-from idbench.registry import Registry
 
-POINTWISE_ESTIMATOR = "mle"  # stands in when none of those asked for has a value at each point
 NAMES_SHOWN = 6
 
+Entry = tuple[Study, Comparison, Answer, Contrast | None]
 
-def as_records(comparisons: Sequence[Comparison], notes: Sequence[str]) -> list[dict[str, Any]]:
-    """One object for each class and estimator. Where there is no answer, `error` says why."""
+
+def entries(studies: Sequence[Study]) -> Iterator[Entry]:
+    for study in studies:
+        for comparison in study.comparisons:
+            for answer in comparison.answers:
+                yield study, comparison, answer, study.contrasts.get((str(comparison.label), answer.method.key))
+
+
+def as_records(studies: Sequence[Study]) -> list[dict[str, Any]]:
+    """One object for each item, class and estimator. Where there is no answer, `error` says why."""
     records = []
-    for comparison in comparisons:
-        cloud = comparison.cloud
-        for answer in comparison.answers:
-            result = answer.result
-            own = [*result.notes, *comparison.advice_on(result)] if result else [answer.failure]
-            records.append(
-                ({} if comparison.label is None else {"class": comparison.label})
-                | {
-                    "estimator": answer.method.label,
-                    "dimension": result and result.dimension,
-                    "interval": result and result.interval,
-                    "n": cloud.n if cloud else len(comparison.rows),
-                    "ambient": cloud.ambient if cloud and cloud.has_points else None,
-                    "limit": limits.dimension_limit(cloud.n) if cloud else None,
-                    "theiler": cloud.theiler if cloud else 0,
-                    "notes": list(dict.fromkeys([*notes, *comparison.notes, *own])),
-                    "error": None if result else answer.failure,
-                }
-            )
+    for study, comparison, answer, contrast in entries(studies):
+        result = answer.result
+        record: dict[str, Any] = {} if study.item is None else {"item": study.item}
+        record |= {} if comparison.label is None else {"class": comparison.label}
+        record |= {
+            "estimator": answer.method.label,
+            "dimension": result and result.dimension,
+            "interval": result and result.interval,
+            "trust": result and result.trust,
+            "parts": _parts(result) if result else [],
+            "n": comparison.n,
+            "ambient": comparison.ambient,
+            "limit": limits.dimension_limit(comparison.n) if comparison.n else None,
+            "theiler": comparison.theiler,
+            "notes": list(result.notes) if result else [*study.left_out, answer.failure],
+            "error": None if result else answer.failure,
+        }
+        records.append(record | ({} if comparison.label is None else {"equal_size": contrast and asdict(contrast)}))
     return records
 
 
-def show(comparisons: Sequence[Comparison], points: Points, distances: bool, notes: Sequence[str]) -> None:
+def _parts(result: Result) -> list[dict[str, Any]]:
+    pairs = zip(result.parts, result.shares, strict=True)
+    return [{"dimension": part.dimension, "share": share, "rows": part.rows.tolist()} for part, share in pairs]
+
+
+def show(studies: Sequence[Study], verbose: bool) -> None:
     """Print the answers and what was read, and then the notes on standard error."""
-    only, several = comparisons[0], len(comparisons[0].answers) > 1
-    if only.label is None and not several and (result := only.headline):
-        interval = f"95 % interval {_interval(result)}, " if result.interval else ""
-        typer.echo(f"Dimension: {result.dimension:.2f}  ({interval}by {only.answers[0].method.label})")
+    listed = list(entries(studies))
+    study, comparison, answer, _ = listed[0]
+    if len(listed) == 1 and study.item is None and comparison.label is None and answer.result:
+        for line in answer.result.lines:
+            typer.echo(outputs.printable(line))
     else:
-        heading = [*([] if only.label is None else ["Class", "Points"]), "Estimator", "Dimension", "95 % interval"]
-        outputs.print_table([[*heading, ""], *(_row(each, answer) for each in comparisons for answer in each.answers)])
-    typer.echo(f"Read: {outputs.printable(_what_was_read(comparisons, points, distances))}")
-    outputs.print_notes(notes)
-    for comparison in comparisons:
-        own = [
-            f"{answer.method.label}: {note}" if several else note
-            for answer in comparison.answers
-            for note in (answer.result.notes if answer.result else ())
+        _print_answers(listed)
+        _print_contrasts(listed)
+    typer.echo(f"Read: {outputs.printable(_what_was_read(studies))}")
+    remarks = _gathered(listed)
+    if verbose:
+        outputs.print_notes(remarks.all)
+    else:
+        told = {*remarks.brief, *remarks.left_out, *(remarks.basis if len(listed) == 1 else ())}
+        outputs.print_notes(remarks.brief, hidden=len(set(remarks.all) - told))
+
+
+def _print_answers(listed: Sequence[Entry]) -> None:
+    study, comparison, _, _ = listed[0]
+    results = [answer.result for _, _, answer, _ in listed if answer.result]
+    kinds = {result.interval_name for result in results if result.interval}
+    heading = [*_names(study, comparison, ["Item", "Class"]), "Estimator", "Dimension"]
+    rows = [[*heading, next(iter(kinds)) if len(kinds) == 1 else "95 % interval" if kinds else "", ""]]
+    for study, comparison, answer, _ in listed:
+        start = [*_names(study, comparison), answer.method.label]
+        if (result := answer.result) is None:
+            rows.append([*start, "-".rjust(9), "", answer.failure.partition("\n")[0]])
+            continue
+        limit = limits.dimension_limit(result.n)
+        remark = f"beyond the limit of {limit:.1f}" if result.dimension > limit else ""
+        sampling = " (sampling)" if len(kinds) > 1 and result.interval and not result.is_calibrated else ""
+        remark = result.parts_in_words if len(result.parts) > 1 else remark
+        remark = result.remarks.basis[0] if result.is_impossible else remark
+        rows.append([*start, f"{result.dimension:9.2f}", span(result.interval) + sampling, remark])
+    outputs.print_table(rows)
+
+
+def _names(study: Study, comparison: Comparison, heading: Sequence[str] = ()) -> list[str]:
+    """The cells that say whose answer a row is, or their headings."""
+    given = (study.item, comparison.label)
+    names = [str(cell) for cell, name in zip(heading or given, given, strict=True) if name is not None]
+    return [*names, "Points" if heading else f"{comparison.n:,}"] if names else []
+
+
+def _print_contrasts(listed: Sequence[Entry]) -> None:
+    rows = []
+    for study, comparison, answer, contrast in listed:
+        if contrast:
+            ends = "{:+.2f} to {:+.2f}".format(*contrast.difference_interval) if contrast.difference_interval else ""
+            difference = "" if contrast.against == comparison.label else f"{contrast.difference:+10.2f}"
+            names = [*_names(study, comparison)[:-1], f"{contrast.n:,}", answer.method.label]
+            rows.append([*names, f"{contrast.dimension:9.2f}", difference, ends])
+    if rows:
+        typer.echo("\nAt equal size, with the difference from the first class:")
+        heading = _names(*listed[0][:2], ["Item", "Class"])
+        outputs.print_table([[*heading, "Estimator", "Dimension", "Difference", "95 % interval"], *rows])
+
+
+def _gathered(listed: Sequence[Entry]) -> Remarks:
+    """The notes of all answers. One that does not hold for all is named after the first that it holds for."""
+    several_methods = len({answer.method.key for _, _, answer, _ in listed}) > 1
+    results = [(study, comparison, answer.result) for study, comparison, answer, _ in listed if answer.result]
+    counts, seen, gathered = Counter(note for *_, result in results for note in result.notes), set(), Remarks()
+    for study, comparison, result in results:
+        whose = [
+            f"{kind} {name}" for kind, name in (("Item", study.item), ("Class", comparison.label)) if name is not None
         ]
-        if comparison.label is None:
-            outputs.print_notes([*own, *comparison.notes, *comparison.advice_on(comparison.headline)])
-        else:
-            outputs.print_notes(f"Class {comparison.label}: {note}" for note in [*own, *comparison.notes])
+        prefix = ", ".join([*whose, *([result.estimator] if several_methods else [])])
+        named = []
+        for notes in vars(result.remarks).values():
+            more = {
+                note: f" and {counts[note] - 1} more" if counts[note] > 1 else "" for note in notes if note not in seen
+            }
+            named.append(
+                [note if counts[note] == len(results) else f"{prefix}{rest}: {note}" for note, rest in more.items()]
+            )
+            seen.update(notes)
+        gathered += Remarks(*named)
+    return gathered
 
 
-def _row(comparison: Comparison, answer: Answer) -> list[str]:
-    n, result = comparison.cloud.n if comparison.cloud else len(comparison.rows), answer.result
-    start = [*([] if comparison.label is None else [comparison.label, f"{n:,}"]), answer.method.label]
-    if result is None:
-        return [*start, "-".rjust(9), "", answer.failure.partition("\n")[0]]
-    limit = limits.dimension_limit(n)
-    remark = f"beyond the limit of {limit:.1f}" if result.dimension > limit else ""
-    return [*start, f"{result.dimension:9.2f}", _interval(result), remark]
-
-
-def _interval(result: Estimate) -> str:
-    return "{:.2f} to {:.2f}".format(*result.interval) if result.interval else ""
-
-
-def _what_was_read(comparisons: Sequence[Comparison], points: Points, distances: bool) -> str:
-    if distances:
-        return f"the distances between {sum(len(each.cloud.inverse) for each in comparisons if each.cloud):,} points"
-    rows, width = points.matrix.shape
-    names = points.columns if width <= NAMES_SHOWN else [*points.columns[: NAMES_SHOWN - 2], "...", points.columns[-1]]
+def _what_was_read(studies: Sequence[Study]) -> str:
+    first = next(study for study in studies if any(each.n for each in study.comparisons))
+    items = "" if first.item is None else f"{len(studies):,} items of "
+    if all(each.ambient is None for each in first.comparisons):
+        return f"{items}the distances between {sum(each.n for each in first.comparisons):,} distinct points"
+    rows, widths = _range([study.rows for study in studies]), _range([len(study.columns) for study in studies])
+    names = first.columns
+    names = names if len(names) <= NAMES_SHOWN else [*names[: NAMES_SHOWN - 2], "...", names[-1]]
     listed = "" if all(name[0] in "#." for name in names) else f" ({', '.join(names)})"
-    return f"{rows:,} rows in {width:,} column{'s' if width > 1 else ''}{listed}"
+    return f"{items}{rows} rows in {widths} column{'' if widths == '1' else 's'}{listed}"
 
 
-def panels(comparisons: Sequence[Comparison], seed: int) -> list[tuple[str, Curve]]:
-    """The estimate against scale, and each method's own curve, with titles."""
-    found = []
-    for comparison in comparisons:
-        prefix = "" if comparison.label is None else f"Class {comparison.label}, "
-        if comparison.cloud:
-            with suppress(EstimationError):  # ties can defeat it at every scale, and the other panels still hold
-                found.append((f"{prefix}twonn against scale", scales(comparison.cloud, seed=seed).curve))
-        for answer in comparison.answers:
-            if answer.result and answer.result.curve:
-                found.append((f"{prefix}{answer.method.label}: {answer.result.dimension:.2f}", answer.result.curve))
-    return found
-
-
-def write_pointwise(
-    comparisons: Sequence[Comparison], kept: Booleans, target: Path, registry: Registry, seed: int
-) -> list[str]:
-    """Write a row for each row of the data and a column for each method. Rows that were left out stay empty."""
-    columns: dict[str, Floats] = {}
-    rows, notes = np.flatnonzero(kept), []
-
-    def enter(label: str, comparison: Comparison, result: Estimate | None) -> None:
-        if result and result.pointwise is not None:
-            whole = comparison.label is None and kept.all()  # distances may have come as a list of pairs
-            values = columns.setdefault(label, np.full(len(result.pointwise) if whole else len(kept), np.nan))
-            values[slice(None) if whole else rows[comparison.rows]] = result.pointwise
-
-    for comparison in comparisons:
-        for answer in comparison.answers:
-            enter(answer.method.label, comparison, answer.result)
-    if not columns:
-        method = registry.method(POINTWISE_ESTIMATOR)
-        notes = [f"The values in {target} are by {method.label}, since what was asked for gives none at each point."]
-        for comparison in comparisons:
-            with suppress(EstimationError):  # a class may be too small
-                enter(method.label, comparison, method.apply(comparison.cloud, seed) if comparison.cloud else None)
-    if not columns:
-        raise EstimationError("There are too few distinct points for a dimension at each of them.")
-    table = np.column_stack(list(columns.values()))
-    if target.suffix.lower() == ".npy":
-        with target.open("wb") as binary:
-            np.save(binary, table[:, 0] if len(columns) == 1 else table)
-    else:
-        with target.open("w", newline="", encoding="utf-8") as text:
-            csv.writer(text).writerows([list(columns), *np.where(np.isnan(table), "", table.astype(str)).tolist()])
-    return notes
+def _range(counts: Sequence[int]) -> str:
+    return " to ".join(dict.fromkeys(f"{end(filter(None, counts)):,}" for end in (min, max)))

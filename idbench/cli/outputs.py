@@ -1,6 +1,5 @@
 """What the commands on users' data share: their options, their notes and their plots."""
 
-import math
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,10 +9,9 @@ import typer
 from idbench.errors import InputError
 
 if TYPE_CHECKING:
-    from idbench.interface.estimators import Curve
+    from idbench.analysis.figures import Panel
 
 PLOT_FORMATS = (".png", ".pdf", ".svg")
-PANEL_INCHES = 3.2, 2.4
 MOST_PANELS = 100
 
 Key = Annotated[str | None, typer.Option(metavar="NAME", help="Which array or sheet, in a file that has several.")]
@@ -24,6 +22,7 @@ Columns = Annotated[
 Drop = Annotated[list[str] | None, typer.Option(metavar="LIST", help="Leave out these columns.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Plot = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the evidence, as PNG, PDF or SVG.")]
+Verbose = Annotated[bool, typer.Option("--verbose", "-v", help="Print all the notes.")]
 Seed = Annotated[int, typer.Option(help="For whatever is drawn at random.")]
 
 
@@ -44,9 +43,13 @@ def printable(text: str) -> str:
     return "".join(character if character.isprintable() else " " for character in text)
 
 
-def print_notes(notes: Iterable[str]) -> None:
-    for note in dict.fromkeys(notes):
-        typer.echo(f"Note: {printable(note)}", err=True)
+def print_notes(notes: Iterable[str], hidden: int = 0) -> None:
+    """Notes on standard error. The last says how many more there are."""
+    lines = [f"Note: {printable(note)}" for note in dict.fromkeys(notes)]
+    if hidden > 0 and lines:
+        lines[-1] += f" (--verbose has {hidden:,} more.)"
+    for line in lines:
+        typer.echo(line, err=True)
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:
@@ -56,23 +59,9 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
         typer.echo("  ".join(printable(cell).ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
 
 
-def save_plot(panels: Sequence[tuple[str, "Curve"]], target: Path) -> None:
-    """One titled panel for each curve."""
-    from idbench import report
+def save_plot(panels: Sequence["Panel"], target: Path) -> None:
+    from idbench.analysis import figures
 
-    if not panels:
-        raise InputError(f"There is no curve to draw in {target}.")
     if len(panels) > MOST_PANELS:
-        print_notes([f"Only the first {MOST_PANELS} of {len(panels):,} curves were drawn."])
-        panels = panels[:MOST_PANELS]
-    columns = len(panels) if len(panels) <= 3 else min(5, math.ceil(math.sqrt(len(panels))))
-    rows = math.ceil(len(panels) / columns)
-    with report.styled():
-        figure = report.new_figure(columns * PANEL_INCHES[0], rows * PANEL_INCHES[1])
-        for place, (title, curve) in enumerate(panels, 1):
-            axes = figure.add_subplot(rows, columns, place)
-            report.draw_curve(axes, curve)
-            axes.set_title(printable(title)[:60])
-            if curve.y_label == "dimension":
-                axes.set_ylim(0, 1.1 * max(curve.y))  # or a level curve would be magnified into a steep one
-        report.save_figure(figure, target)
+        print_notes([f"Only the first {MOST_PANELS} of {len(panels):,} panels were drawn."])
+    figures.save(panels[:MOST_PANELS], target)

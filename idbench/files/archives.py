@@ -1,17 +1,16 @@
-"""Files of arrays: NPY, NPZ, MAT and HDF5. Shapes are read first, and nothing is ever unpickled."""
+"""Files of arrays: NPY, NPZ, MAT, HDF5 and NIfTI. Shapes are read first, and nothing is ever unpickled."""
 
 import math
 import zipfile
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Container, Iterator, Mapping
+from contextlib import contextmanager
 from typing import IO, Any, BinaryIO
 
 import numpy as np
 
-from idbench.errors import InputError, unknown
-from idbench.files import objects, sizes
-from idbench.files.columns import LISTED
-from idbench.files.table import Table
+from idbench.errors import InputError
+from idbench.files import objects, single_cells, sizes
+from idbench.files.table import Archive, Table
 
 Shape = tuple[int, ...]
 MATLAB_NUMBERS = ("double", "single", "int", "uint", "logical", "sparse")
@@ -21,7 +20,7 @@ def read_npy(stream: BinaryIO) -> Table:
     return Table.of_array(_load_npy(stream))
 
 
-def read_npz(archive: zipfile.ZipFile, key: str | None, by: str | None) -> Table:
+def open_npz(archive: zipfile.ZipFile, named: Container[str | None]) -> Archive:
     headers = {name[:-4]: _npy_header(archive.open(name)) for name in archive.namelist() if name.endswith(".npy")}
     if {"format", "shape", "data"} <= headers.keys():  # as scipy.sparse.save_npz writes
         import scipy.sparse
@@ -30,14 +29,15 @@ def read_npz(archive: zipfile.ZipFile, key: str | None, by: str | None) -> Table
             sum(2 * math.prod(shape) * kind.itemsize for shape, kind in headers.values()), "The matrix"
         )
         archive.fp.seek(0)  # type: ignore[union-attr]
-        return objects.as_table(scipy.sparse.load_npz(archive.fp))
-    shapes = {name: shape for name, (shape, kind) in headers.items() if kind.kind in "biufcV" or name in (key, by)}
+        matrix = scipy.sparse.load_npz(archive.fp)
+        return _archive({"matrix": matrix.shape}, lambda _: matrix)
+    shapes = {name: shape for name, (shape, kind) in headers.items() if kind.kind in "biufcV" or name in named}
     if not shapes and headers:
         shapes = {name: shape for name, (shape, _) in headers.items()}  # loading one says what is wrong with it
-    return _chosen(shapes, lambda name: _load_npy(archive.open(f"{name}.npy")), key, by)
+    return _archive(shapes, lambda name: _load_npy(archive.open(f"{name}.npy")))
 
 
-def read_mat(stream: BinaryIO, key: str | None, by: str | None) -> Table:
+def open_mat(stream: BinaryIO) -> Archive:
     import scipy.io
 
     listed = {name: (shape, kind) for name, shape, kind in scipy.io.whosmat(stream)}
@@ -50,32 +50,58 @@ def read_mat(stream: BinaryIO, key: str | None, by: str | None) -> Table:
     shapes = {name: shape for name, (shape, kind) in listed.items() if kind.startswith(MATLAB_NUMBERS)}
     if not shapes and listed:
         raise InputError("It holds only structs, cells or text. Save the matrix as a variable of its own.")
-    return _chosen(shapes, load, key, by)
+    return _archive(shapes, load)
 
 
-def read_hdf5(stream: BinaryIO, key: str | None, by: str | None) -> Table:
+@contextmanager
+def open_hdf5(stream: BinaryIO, named: Container[str | None]) -> Iterator[Archive]:
     try:
         import h5py
     except ImportError as error:
         raise InputError("HDF5 and MATLAB 7.3 files need h5py: pip install h5py") from error
 
-    key, shapes = key and key.lstrip("/"), {}
+    items = {}
 
     def visit(name: str, item: Any) -> None:
-        if isinstance(item, h5py.Dataset) and item.shape and (item.dtype.kind in "biufcV" or name in (key, by)):
-            shapes[name] = item.shape[::-1] if "MATLAB_class" in item.attrs else item.shape
+        if isinstance(item, h5py.Dataset) and item.shape:
+            items[name] = item
+
+    def require_loadable(*names: str) -> None:
+        for name in names:
+            if items[name].external or items[name].is_virtual:
+                raise InputError(f"The values of {name!r} are kept in other files. Give the file that holds them.")
+            sizes.require_room(items[name].shape)
+        sizes.require_memory(sum(2 * items[name].nbytes for name in names), "The data")
 
     def load(name: str) -> Any:
-        item = file[name]
-        if item.external or item.is_virtual:
-            raise InputError(f"The values of {name!r} are kept in other files. Give the file that holds them.")
-        sizes.require_room(item.shape)
-        sizes.require_memory(2 * item.size * item.dtype.itemsize, f"The array {name!r}")
+        require_loadable(name)
+        item = items[name]
         return item[()].T if "MATLAB_class" in item.attrs else item[()]  # MATLAB stores its axes in reverse
 
     with h5py.File(stream, "r") as file:
         file.visititems(visit)
-        return _chosen(shapes, load, key, by)
+        is_anndata = "obs" in file and "var" in file
+        if is_anndata or any(name.endswith("/barcodes") for name in items):
+            require_loadable(*items)
+            if cells := single_cells.read_h5ad(stream) if is_anndata else single_cells.of_cell_ranger(file):
+                yield cells
+                return
+        wanted = {name: item for name, item in items.items() if item.dtype.kind in "biufcV" or name in named}
+        shapes = {
+            name: item.shape[::-1] if "MATLAB_class" in item.attrs else item.shape for name, item in wanted.items()
+        }
+        yield _archive(shapes, load)
+
+
+def read_nifti(stream: BinaryIO, version: int) -> Table:
+    try:
+        import nibabel
+    except ImportError as error:
+        raise InputError("A NIfTI file needs nibabel, which is the extra `nifti`: pip install nibabel") from error
+
+    volume = (nibabel.Nifti1Image if version == 1 else nibabel.Nifti2Image).from_stream(stream)
+    sizes.require_room(volume.shape)
+    return Table.of_array(np.array(volume.dataobj))
 
 
 def _npy_header(stream: IO[bytes]) -> tuple[Shape, np.dtype[Any]]:
@@ -94,21 +120,10 @@ def _load_npy(stream: IO[bytes]) -> Any:
     return np.lib.format.read_array(stream, allow_pickle=False)
 
 
-def _chosen(shapes: Mapping[str, Shape], load: Callable[[str], Any], key: str | None, by: str | None) -> Table:
-    """The array that `key` names, or else the largest, with the array that `by` names as its labels."""
-    size = {name: math.prod(shape) for name, shape in shapes.items() if name != by}
-    if not size:
-        raise InputError("It holds no array of numbers.")
-    ranked, notes = sorted(size, key=size.__getitem__, reverse=True), []
-    listing = ", ".join(f"{name} ({' x '.join(map(str, shapes[name])) or 1})" for name in ranked[:LISTED])
-    if key is None:
-        key = ranked[0]
-        if len(ranked) > 1 and size[ranked[1]] == size[key]:
-            raise InputError(f"It holds several arrays of one size: {listing}. Choose one with --key.")
-        if len(ranked) > 1:
-            notes = [f"The largest array was read, of {listing}. --key chooses another."]
-    elif key not in shapes:
-        raise unknown("array", key, shapes)
-    table = objects.as_table(load(key))
-    labels = {by: np.ravel(load(by))} if by is not None and by in shapes else {}
-    return replace(table, labels=labels, notes=notes)
+def _archive(shapes: Mapping[str, Shape], load: Callable[[str], Any]) -> Archive:
+    """Any of the arrays may be the points, or their labels."""
+
+    def labels(name: str) -> Any:
+        return np.ravel(load(name)) if name in shapes else None
+
+    return Archive(shapes, lambda name: objects.as_table(load(name)), labels)

@@ -8,10 +8,9 @@ import numpy as np
 
 from idbench.errors import InputError, unknown
 from idbench.files import cells
-from idbench.files.table import Table
+from idbench.files.table import LISTED, Table
 
 FEWEST_FILLED = 0.05  # of the rows; a column with fewer numbers is a remark in the margin
-LISTED = 8  # names of columns or arrays in a message
 CLASS = re.compile(r"labels?|class|target|cluster", re.IGNORECASE)
 DATE = re.compile(r"\d{1,4}[-/. ]\w{1,9}[-/. ]\d{1,4}\b|\d\d?:\d\d|[A-Za-z]{3,9} \d\d?,? \d{4}")
 
@@ -39,8 +38,10 @@ def places_of(table: Table, wanted: Sequence[str]) -> list[int]:
 
 def other_kinds(table: Table, places: list[int]) -> dict[int, str]:
     """What each column is that is not mainly numbers."""
+    if table.bare:
+        return {}
     kinds, gaps = {}, np.isnan(table.numbers[0])
-    for place in [] if table.bare else [place for place in places if gaps[place] or place in table.texts]:
+    for place in [place for place in places if gaps[place] or place in table.texts]:
         lacking = np.isnan(table.numbers[:, place])
         words = (
             [cell for cell in table.texts[place][lacking] if not cells.is_missing(cell)] if place in table.texts else []

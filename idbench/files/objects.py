@@ -6,43 +6,66 @@ from typing import Any
 import numpy as np
 
 from idbench.errors import InputError
-from idbench.files import sizes
+from idbench.files import axes, single_cells, sizes
 from idbench.files.table import Cells, Table
+from idbench.geometry import checks, sparse
+
+TABLES = {"pandas": ("DataFrame", "Series"), "polars": ("LazyFrame", "Series"), "anndata": ("AnnData",)}
 
 
-def is_frame(data: Any) -> bool:
-    """Whether the data has named columns: a DataFrame, an Arrow table, or an array of records."""
+def is_table(data: Any) -> bool:
+    """Whether the data has named columns: a DataFrame or a Series, an Arrow table, records, or an AnnData."""
     if isinstance(data, np.ndarray):
         return bool(data.dtype.names)
-    return _is(data, "pandas", "DataFrame") or (hasattr(data, "__arrow_c_stream__") and hasattr(data, "columns"))
+    is_listed = any(_is(data, module, name) for module, names in TABLES.items() for name in names)
+    return is_listed or (hasattr(data, "__arrow_c_stream__") and hasattr(data, "columns"))
 
 
 def as_array(data: Any) -> Any:
-    """A sparse matrix or a tensor as a numpy array. Anything else is returned as it is."""
+    """A tensor or a sparse matrix as a numpy array. Anything else is returned as it is."""
     if _is(data, "torch", "Tensor"):
         sizes.require_room(data.shape)
         return data.detach().cpu().to_dense().double().numpy()  # numpy has no bfloat16
-    if _is(data, "scipy.sparse", "sparray") or _is(data, "scipy.sparse", "spmatrix"):
-        if data.ndim != 2 or data.shape[0] == data.shape[1]:  # a square one may be distances, and must stay square
-            sizes.require_room(data.shape)
-            return data.toarray()
-        entries = data.tocoo()
-        used, places = np.unique(entries.col, return_inverse=True)  # columns of zeros change no distance
-        sizes.require_room(shape := (data.shape[0], max(1, len(used))))
-        return type(entries)((entries.data, (entries.row, places)), shape).toarray()
+    if sparse.is_sparse(data):
+        sizes.require_room(data.shape)
+        return data.toarray()
     return data
 
 
-def as_table(data: Any) -> Table:
-    """A DataFrame, an array, a sparse matrix or a tensor as a table."""
-    if _is(data, "pandas", "Series"):
+def as_rows(data: Any, categories: bool = False) -> Any:
+    """An array as a matrix with a point to a row, sparse if it is large. With `categories`, text is numbered."""
+    if sparse.is_sparse(data):
+        return Table.of_array(data).numbers
+    array = as_array(data)
+    if categories and np.asarray(array[:1]).dtype.kind in "USO":
+        array = np.unique(np.asarray(array, str), return_inverse=True)[1].reshape(np.shape(array))
+    if type(array) is np.ndarray and array.ndim == 2 and array.dtype.kind in "iuf" and array.size:
+        return array
+    matrix = checks.as_matrix(array)
+    axes.require_points(np.shape(array), matrix)
+    return matrix
+
+
+def as_table(data: Any, key: str | None = None, by: str | None = None) -> Table:
+    """A DataFrame, an array, a sparse matrix or a tensor as a table; or an AnnData's matrix `key`, labelled `by`."""
+    if _is(data, "anndata", "AnnData"):
+        return single_cells.of_anndata(data).table(key, by)
+    if key is not None:
+        raise InputError(f"key={key!r} chooses a layer or an embedding of an AnnData, and this is none.")
+    if sparse.is_sparse(data):
+        return Table.of_array(data)
+    if _is(data, "pandas", "Series") or _is(data, "polars", "Series"):
         data = data.to_frame()
+    if _is(data, "polars", "LazyFrame") or _is(data, "polars", "DataFrame"):
+        data = data.lazy().collect()
+        whole = [name for name, kind in data.schema.items() if kind.is_integer()]
+        data = data.cast(dict.fromkeys(whole, sys.modules["polars"].Float64))  # Arrow has no integers of 128 bits
     if _is(data, "pandas", "DataFrame"):
         if all(isinstance(kind, np.dtype) and kind.kind in "iuf" for kind in data.dtypes):
             sizes.require_room(data.shape)
             return Table(data.to_numpy(float), [str(name) for name in data.columns])
         return Table.of_columns((name, _cells(column)) for name, column in data.items())
-    if is_frame(data) and not isinstance(data, np.ndarray):
+    if is_table(data) and not isinstance(data, np.ndarray):
         import pyarrow
 
         from idbench.files import arrow

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -10,23 +11,37 @@ from idbench.arrays import Booleans, Floats
 from idbench.errors import InputError
 from idbench.files import cells
 from idbench.files.columns import class_columns, left_out, listing, other_kinds, places_of
-from idbench.files.counters import find_counters
+from idbench.files.counters import Judgment, find_clocks, judge_counters
 from idbench.files.table import Cells, Table
 from idbench.geometry.checks import SYMMETRY_TOLERANCE
+from idbench.geometry.sparse import is_sparse
 
 TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Points:
-    """The measurements of a table. `kept` tells which of its rows they are, and `classes` has a label for each."""
+    """The measurements of a table. `kept` tells which of its rows they are, and `classes` has a label for each.
 
-    matrix: Floats
+    `matrix` is sparse if the data was, and is large. `is_oriented` says that its rows are known to be the points.
+    """
+
+    matrix: Any
     columns: list[str]
     notes: list[str]
     kept: Booleans
     classes: Cells | None = None
-    is_transposed: bool = False
+    is_oriented: bool = False
+    doubt: "Doubt | None" = None
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Columns that could be counters or measurements, whether they `were_used`, and the `matrix` if it were not so."""
+
+    columns: str
+    were_used: bool
+    matrix: Floats
 
 
 def select(
@@ -37,19 +52,23 @@ def select(
     by: str | None = None,
     calendar: bool = False,
     distances: bool = False,
+    categories: bool = False,
 ) -> Points:
     """The given `columns`, or else all that measure something, in the rows that have them all.
 
-    `calendar` also leaves out columns such as year and month, and of `distances` only the labels of the rows go.
+    An array is used whole. With `calendar`, for a time series, clocks and columns such as the month go even from an
+    array. Of `distances` only the labels of the rows go. With `categories`, text that recurs is numbered and used.
     """
     table = _without_totals(table)
-    if not table.numbers.size:
+    if not all(table.numbers.shape):
         raise InputError("There are no rows of numbers.")
     classes, grouping = _classes(table, by)
     unwanted = {*places_of(table, drop), *grouping}
     places = [place for place in places_of(table, columns) or range(len(table.names)) if place not in unwanted]
     numbers, notes = table.numbers, list(table.notes)
     kinds = other_kinds(table, places)
+    if categories:
+        numbers = _with_categories(table, kinds)
     if columns or (set(kinds.values()) <= {"true-or-false", "empty"} and len(kinds) == len(places)):
         numbers = numbers.copy() if "true-or-false" in kinds.values() else numbers
         for place in [place for place, kind in kinds.items() if kind == "true-or-false"]:
@@ -62,13 +81,15 @@ def select(
         raise InputError(
             f"Column {table.name(place)!r} holds no numbers: it is {'empty' if kind == 'empty' else kind}."
         )
-    if distances and not columns and len(places) - len(kinds) == len(numbers) + 1:
+    if distances and not columns and len(places) - len(kinds) == numbers.shape[0] + 1:
         kinds[min(set(places) - kinds.keys())] = "counter"
-    if not columns and not distances:
+    judged: dict[int, Judgment] = {}
+    if not columns and not distances and (not table.bare or (calendar and not is_sparse(numbers))):
         kinds = dict.fromkeys(class_columns(table, places), "class") | kinds
-        found = set(find_counters(numbers, table.names, calendar)) & set(places) - kinds.keys()
-        if len(found) + len(kinds) < len(places):  # where every column counts, they are the data
-            kinds |= dict.fromkeys(sorted(found), "counter or time")
+        rest = [place for place in places if place not in kinds]
+        judged = (find_clocks if calendar else judge_counters)(numbers, table.names, rest)
+        judged = judged if len(judged) < len(rest) else {}  # where every column counts, they are the data
+        kinds |= {place: "counter or time" for place in sorted(judged) if judged[place] != "likely data"}
     places = [place for place in places if place not in kinds]
     notes += left_out(table, kinds)
     if not places:
@@ -77,21 +98,23 @@ def select(
     kept, remarks = _complete_rows(table, matrix, places)
     if not kept.all():
         matrix, classes = matrix[kept], None if classes is None else classes[kept]
-    return Points(matrix, [table.name(place) for place in places], notes + remarks, kept, classes)
+    names, doubt = [table.name(place) for place in places], _doubt(table, numbers, places, judged, kept)
+    matrix = matrix if is_sparse(matrix) else np.asarray(matrix, float)
+    return Points(matrix, names, notes + remarks, kept, classes, table.is_oriented, doubt)
 
 
-def interpret(matrix: Floats, distances: bool | None, is_transposed: bool = False) -> tuple[bool, list[str]]:
+def interpret(matrix: Any, distances: bool | None, is_transposed: bool = False) -> tuple[bool, list[str]]:
     """Whether a matrix holds distances, which is guessed if `distances` is None, and a note on any doubt."""
     if distances is None and looks_like_distances(matrix):
         return True, ["The table is symmetric with zeros on its diagonal, so it was read as a matrix of distances."]
-    if matrix.shape[1] > len(matrix) and not (distances or is_transposed):
+    if matrix.shape[1] > matrix.shape[0] and not (distances or is_transposed):
         return False, ["There are more columns than rows. If the points are the columns, transpose them (--transpose)."]
     return bool(distances), []
 
 
 def looks_like_distances(matrix: Floats) -> bool:
     """Whether a matrix is square and symmetric, with zeros on its diagonal and mostly positive values elsewhere."""
-    if matrix.shape != matrix.T.shape or matrix.diagonal().any() or matrix.min() < 0:
+    if is_sparse(matrix) or matrix.shape != matrix.T.shape or matrix.diagonal().any() or matrix.min() < 0:
         return False
     return bool(np.mean(matrix > 0) > 0.5 and np.allclose(matrix, matrix.T, SYMMETRY_TOLERANCE, 0))
 
@@ -99,10 +122,31 @@ def looks_like_distances(matrix: Floats) -> bool:
 def transposed(table: Table) -> Table:
     """The table with its last axis first, for points that were saved as columns. Labels of its rows go."""
     if table.bare:
-        array = np.moveaxis(table.numbers.reshape(table.shape), -1, 0)
-        return replace(Table.of_array(array), labels=table.labels, notes=table.notes)
+        array = table.numbers.T if is_sparse(table.numbers) else np.moveaxis(table.numbers.reshape(table.shape), -1, 0)
+        return replace(Table.of_array(array), labels=table.labels, notes=table.notes, is_oriented=True)
     points = select(table)
-    return Table(points.matrix.T, [""] * len(points.matrix), notes=points.notes)
+    return Table(points.matrix.T, [""] * len(points.matrix), notes=points.notes, is_oriented=True)
+
+
+def _with_categories(table: Table, kinds: dict[int, str]) -> Any:
+    """The numbers, with each column of recurring text numbered too. Those columns are struck from `kinds`."""
+    numbers = table.numbers.copy() if kinds else table.numbers
+    for place in [place for place, kind in kinds.items() if kind in ("text", "true-or-false")]:
+        values, codes = np.unique(table.texts[place], return_inverse=True)
+        if 2 * len(values) <= len(codes):
+            numbers[:, place] = np.where(table.texts[place] == "", np.nan, codes)
+            del kinds[place]
+    return numbers
+
+
+def _doubt(table: Table, numbers: Floats, used: list[int], judged: dict[int, Judgment], kept: Booleans) -> Doubt | None:
+    """The columns that were left out though they may be data, or failing those the other way about."""
+    for judgment in ("likely a counter", "likely data"):
+        doubtful = [i for i, found in judged.items() if found == judgment and np.isfinite(numbers[kept, i]).all()]
+        if doubtful:
+            other = numbers[:, sorted(set(used) ^ set(doubtful))][kept]
+            return Doubt(listing(table, doubtful), judgment == "likely data", other)
+    return None
 
 
 def _classes(table: Table, by: str | None) -> tuple[Cells | None, list[int]]:
@@ -112,8 +156,8 @@ def _classes(table: Table, by: str | None) -> tuple[Cells | None, list[int]]:
     if len(places) > 1:
         raise InputError(f"The classes come from one column, and {by!r} means {len(places)}.")
     labels = table.texts.get(places[0], table.numbers[:, places[0]]) if places else table.labels[by]
-    if len(labels) != len(table.numbers):
-        raise InputError(f"There are {len(labels):,} labels in {by!r} for {len(table.numbers):,} rows.")
+    if len(labels) != table.numbers.shape[0]:
+        raise InputError(f"There are {len(labels):,} labels in {by!r} for {table.numbers.shape[0]:,} rows.")
     if labels.dtype.kind == "f":
         labels = np.array(["" if np.isnan(label) else f"{label:.15g}" for label in labels])
     return cells.as_text(labels), places
@@ -134,6 +178,8 @@ def _without_totals(table: Table) -> Table:
 
 
 def _complete_rows(table: Table, matrix: Floats, places: list[int]) -> tuple[Booleans, list[str]]:
+    if is_sparse(matrix):  # its values are checked as its cloud is made
+        return np.ones(matrix.shape[0], bool), []
     sound = np.isfinite(matrix)
     kept: Booleans = np.asarray(sound.all(axis=1))
     if kept.all():

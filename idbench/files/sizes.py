@@ -8,9 +8,10 @@ from idbench.errors import InputError
 
 MOST_VALUES = 4_000_000_000  # ImageNet's 1.3 million embeddings of 2,048 values are two thirds of this
 MOST_TABLE_COLUMNS = 200_000  # ten times the genes of a genome; arrays may be wider
+MOST_LINES = 60_000_000  # of text; a series may have 50 million values
 BYTES_PER_VALUE = 32  # as float64: what was read, the columns chosen, the cloud, and the search's own copies
 ALWAYS_FITS = 1 << 26  # bytes; below this the machine is not asked
-MOST_EXPANSION = 250  # tables of numbers shrink 2 to 50 times, and nothing but repetition shrinks this much
+MOST_UNPACKED = 2_000_000_000  # bytes; a file that unpacks without end is stopped within seconds
 
 
 def require_memory(needed: float, what: str) -> None:
@@ -40,11 +41,16 @@ def require_table(rows: int, columns: int) -> None:
     require_room((rows, columns))
 
 
-def require_text(unpacked: int, packed: int) -> None:
-    """Refuse text that is too long for the memory, or out of all proportion to the file that holds it."""
-    if unpacked > max(ALWAYS_FITS, MOST_EXPANSION * packed):
+def require_unpacked(size: int) -> None:
+    """Refuse a compressed file that unpacks to more than the limit, or than the memory holds."""
+    if size > MOST_UNPACKED:
         raise InputError(
-            f"The file unpacks to more than {MOST_EXPANSION} times its size, which is the limit."
-            " If it is sound, unpack it and give the table itself."
+            f"The file unpacks to more than {MOST_UNPACKED / 1e9:g} GB, which is the limit."
+            " If it is sound, unpack it and give the data itself."
         )
-    require_memory(4 * unpacked, "The text of the file")  # as bytes, decoded, tidied and parsed
+    require_text(size)
+
+
+def require_text(size: int) -> None:
+    """Refuse text that is too long for the memory."""
+    require_memory(4 * size, "The content of the file")  # as bytes, decoded, tidied and parsed

@@ -26,6 +26,8 @@ NULLS = sorted({spell(word) for word in cells.MISSING for spell in (str.lower, s
 
 def read_text(content: bytes) -> Table:
     """The table in a file of delimited text."""
+    if len(content) > sizes.MOST_LINES and content.count(b"\n") > sizes.MOST_LINES:
+        raise InputError(f"It has more than {sizes.MOST_LINES:,} lines, which is the limit. Save it as NPY or Parquet.")
     decoded = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0).best()
     if decoded is None or "\0" in str(decoded)[:8]:
         raise InputError("It is not NPY, NPZ, MAT, HDF5, Parquet or a workbook, nor text in a known encoding.")

@@ -9,11 +9,55 @@ PROBES = 2000  # rows that suffice to measure a column's spread
 CLOSE = 1e-3  # of the cloud's size: rows further apart are no near-duplicates
 TWIN, TIGHT = 1e-4, 1e-2  # ratios of the first neighbor's distance to the fourth's
 SUSPECTS = 200
+TURNS = {"2pi": 2 * np.pi, "360": 360.0}
+SEAM = 0.03  # of a turn; angles that come this near to both ends of their range are cut apart there
+FAR = 20  # times the distance within which nine points in ten lie
 
 
 def cautions_about(cloud: PointCloud) -> list[str]:
     """A sentence for each such trait of these points."""
-    return [*near_duplicates(cloud), *unequal_scales(cloud)] if cloud.has_points else []
+    return [*like_angles(cloud), *near_duplicates(cloud), *unequal_scales(cloud)] if cloud.has_points else []
+
+
+def like_angles(cloud: PointCloud) -> list[str]:
+    """A note if columns run from end to end of a full turn, in radians or in degrees, and no further."""
+    probes = cloud.points[:: max(1, cloud.n // PROBES)]
+    lows, highs = probes.min(axis=0), probes.max(axis=0)
+    for name, turn in TURNS.items():
+        inside, spanning = np.zeros((2, cloud.ambient), bool)
+        for start in (0, -turn / 2):
+            below, above = (lows - start) / turn, (start + turn - highs) / turn
+            inside |= (fits := np.minimum(below, above) > -1e-5)
+            spanning |= fits & (np.maximum(below, above) < max(SEAM, 3 / cloud.n))
+        # Among many columns, a few have such a range by chance.
+        if (count := int(spanning.sum())) and (3 * count >= cloud.ambient or inside.all()):
+            return [
+                f"{count:,} of the columns {'looks like an angle' if count == 1 else 'look like angles'}. If so, give"
+                f" the period (--period {name}), or points on either side of the seam count as far apart."
+            ]
+    return []
+
+
+def far_outliers(cloud: PointCloud) -> list[str]:
+    """A note if a few points lie far from all the others."""
+    if not cloud.has_distances:
+        return []
+    apart = np.median(cloud.distances(np.arange(cloud.n)[:, None], np.arange(9) * cloud.n // 9), axis=1)
+    far = cloud.rows[apart > FAR * np.quantile(apart, 0.9)]
+    if not len(far):
+        return []
+    count = "A far outlier misleads" if len(far) == 1 else f"{len(far):,} far outliers mislead"
+    return [f"{count} this method, starting with row {far[0]} of those used (counting from 0)."]
+
+
+def tied_neighbors(cloud: PointCloud) -> list[str]:
+    """A note if most points have their two nearest neighbors at the same distance."""
+    if cloud.most_neighbors < 2:
+        return []
+    first, second = cloud.neighbors(2, np.arange(0, cloud.n, max(1, cloud.n // SUSPECTS))).distances.T
+    if np.mean(second <= first * (1 + cloud.tie)) < 0.5:
+        return []
+    return ["Ties defeat this method: most points have neighbors at equal distances, as on a lattice."]
 
 
 def unequal_scales(cloud: PointCloud) -> list[str]:

@@ -3,6 +3,7 @@ import math
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
+from scipy.ndimage import gaussian_filter
 
 import idbench
 from idbench.analysis.boxes import mean_box_counts
@@ -70,11 +71,66 @@ def test_color_and_transparency_do_not_matter():
         assert idbench.image(same).dimension == idbench.image(pixels).dimension
 
 
-def test_mean_counts_equal_a_count_on_every_grid():
-    figure = np.random.default_rng(0).random((17, 23)) < 0.1
+@pytest.mark.parametrize(("shape", "sides"), [((17, 23), [1, 3, 8]), ((3, 150), [2, 70]), ((9, 5, 70), [1, 2, 5])])
+def test_mean_counts_equal_a_count_on_every_grid(shape, sides):
+    figure = np.random.default_rng(0).random(shape) < 0.05
     cells = np.argwhere(figure)
-    naive = [np.mean([len(np.unique((cells + shift) // s, axis=0)) for shift in np.ndindex(s, s)]) for s in (1, 3, 8)]
-    np.testing.assert_allclose(mean_box_counts(figure, np.array([1, 3, 8])), naive)
+    naive = [
+        np.mean([len({*map(tuple, (cells + shift) // side)}) for shift in np.ndindex(*[side] * len(shape))])
+        for side in sides
+    ]
+    np.testing.assert_allclose(mean_box_counts(figure, np.array(sides)), naive)
+
+
+@pytest.mark.parametrize("margin", [0, 300])
+def test_sierpinskis_triangle_with_no_margin_or_with_specks_in_it(margin):
+    across = np.arange(512)
+    figure = np.pad((across[:, None] & across) == 0, margin)
+    figure[3, 5] = figure[-20, -9] = True
+    for pixels in (figure, ~figure):
+        assert idbench.image(pixels).dimension == pytest.approx(math.log2(3), abs=0.05)
+
+
+def test_the_outline_of_a_filled_snowflake():
+    def snowflake(pen, placed):
+        path = 0.1 + 0.25j + 0.8 * CORNERS[[0, 2, 1, 0]]
+        for _ in range(5):
+            start, third = path[:-1, None], np.diff(path)[:, None] / 3
+            path = np.append(start + third * np.array([0, 1, 1 + CORNERS[2], 2]), path[0])
+        pen.polygon(placed(path), 0)
+
+    pixels = drawn(800, snowflake)
+    assert idbench.image(pixels, outline=True).dimension == pytest.approx(math.log(4, 3), abs=0.05)
+
+
+def test_sixteen_bits_keep_their_levels(tmp_path):
+    levels = np.random.default_rng(0).integers(2**16, size=(100, 100), dtype=np.uint16)
+    Image.fromarray(levels).save(tmp_path / "a.png", transparency=7)
+    for picture in (
+        Image.open(tmp_path / "a.png"),
+        Image.frombytes("I;16L", (100, 100), levels.astype("<u2").tobytes()),
+    ):
+        assert idbench.image(picture).dimension == idbench.image(levels).dimension
+
+
+def test_a_threshold_matters_for_a_blurred_figure_and_not_for_a_mask():
+    pixels = drawn(400, triangle)
+    assert idbench.image(pixels).by_threshold is None
+    blurred = idbench.image(gaussian_filter(pixels.astype(float), 3), "dark")
+    assert np.ptp(blurred.by_threshold.y) > 0.05
+    assert "depends on the threshold" in blurred.notes[1]
+
+
+def sponge(levels):
+    middles = (np.arange(3**levels) // 3 ** np.arange(levels)[:, None] % 3 == 1).astype(np.int8)
+    return (middles[:, :, None, None] + middles[:, None, :, None] + middles[:, None, None, :] < 2).all(axis=0)
+
+
+def test_volumes():
+    ball = np.linalg.norm(np.indices((130, 130, 130)) - 64.5, axis=0) < 60
+    assert idbench.image(ball).dimension == pytest.approx(3, abs=0.1)
+    assert idbench.image(ball, outline=True).dimension == pytest.approx(2, abs=0.06)
+    assert idbench.image(sponge(5), "light", ndim=3).dimension == pytest.approx(math.log(20, 3), abs=0.05)
 
 
 def test_grey_levels_run_from_a_plane_to_noise():

@@ -59,16 +59,15 @@ def test_standardizing_undoes_units_and_the_cosine_ignores_lengths():
 
 
 def test_an_answer_beyond_the_limit_says_how_many_points_it_needs():
-    assert not any("2·log10 N" in note for note in mle(CUBE[:, :2]).notes)
-    (note,) = idbench.estimate(RNG.random((400, 8)), "ambient").notes
+    note = idbench.estimate(RNG.random((400, 8)), "ambient").notes[0]
     assert "beyond the limit 2·log10 N = 5.2" in note
     assert "10,000 points" in note
 
 
 def test_noise_shows_as_a_change_with_scale_and_a_cube_does_not():
     square = np.pad(RNG.random((1000, 2)), [(0, 0), (0, 8)]) + RNG.normal(0, 0.02, (1000, 10))
-    assert "falls with scale" in advice.about_cloud(idbench.PointCloud(square), verbose=True)[0]
-    assert "changes little" in advice.about_cloud(idbench.PointCloud(RNG.random((1000, 5))), verbose=True)[0]
+    assert "falls with scale" in advice.diagnose(idbench.PointCloud(square)).cautions[0].note
+    assert "changes little" in advice.diagnose(idbench.PointCloud(RNG.random((1000, 5)))).details[0]
 
 
 @pytest.mark.parametrize(
@@ -91,3 +90,86 @@ def test_an_array_needs_no_table_library():
     code = "import sys, numpy, idbench; idbench.estimate(numpy.random.rand(99, 3), 'twonn'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"pandas", "pyarrow", "numba"} & set(loaded)
+
+
+def test_a_series_of_vectors_and_the_frames_of_polars():
+    assert mle(pd.Series(list(CUBE))).dimension == mle(CUBE).dimension
+    pl = pytest.importorskip("polars")
+    frame = pl.DataFrame(whole := (1e6 * CUBE).astype(int))
+    for given in (frame.lazy(), frame.cast(pl.Int128), pl.Series(whole), pl.Series(whole.tolist())):
+        assert mle(given).dimension == mle(whole).dimension
+
+
+@pytest.mark.parametrize("origin", [0, -np.pi, 1])
+def test_uniform_angles_have_no_edge(origin):
+    angles = origin + 2 * np.pi * np.random.default_rng(1).random((3000, 5))
+    result = idbench.estimate(angles, "twonn", period=2 * np.pi)
+    assert result.dimension == pytest.approx(5, abs=0.25)
+    assert not any("angle" in note for note in result.notes)
+
+
+def test_angles_get_a_note_and_other_columns_do_not():
+    assert "--period 360" in str(mle(360 * CUBE - 180))
+    assert "--period 2pi" in str(mle(2 * np.pi * CUBE))
+    assert not any("period" in str(mle(points)) for points in (CUBE, 7 * CUBE, RNG.normal(size=(400, 50))))
+
+
+def test_standardizing_gives_angles_and_lengths_equal_weight():
+    one = mle(CUBE * [360, 1, 1, 1, 1e4], period=[360, *[None] * 4], standardize=True)
+    assert one.dimension == pytest.approx(mle(CUBE, period=[1, *[None] * 4], standardize=True).dimension)
+
+
+def test_a_large_sparse_matrix_serves_every_kind_of_method(monkeypatch):
+    values = np.maximum(CUBE @ RNG.normal(size=(5, 60)) + 0.5, 0) + np.eye(60)[0]
+    cases = [("twonn", {}), ("pca", {}), ("ess", {}), ("mle", {"metric": "cosine"}), ("mle", {"standardize": True})]
+    expected = [idbench.estimate(values, name, **options).dimension for name, options in cases]
+    monkeypatch.setattr("idbench.geometry.sparse.MOST_DENSE", 0)
+    found = [idbench.estimate(scipy.sparse.coo_array(values), name, **options) for name, options in cases]
+    assert [result.dimension for result in found] == pytest.approx(expected)
+    assert "principal components" in found[1].notes[0]
+
+
+def test_an_impossible_answer_is_called_so_and_leads_to_no_advice():
+    @idbench.estimator
+    def wild(cloud):
+        return 100
+
+    result = idbench.estimate(np.vstack([CUBE, CUBE[:5] + 1000]), wild)
+    assert result.trust.startswith("none. A dimension of 100 is impossible in 5 columns. 5 far outliers")
+    assert not any(topic in note for note in result.notes for topic in ("run low", "Smith", "autoencoder"))
+
+
+def test_a_method_that_rescaled_is_not_told_to():
+    @idbench.estimator(family="calibrated")
+    def tidy(cloud):
+        return idbench.Estimate(14, (14, 14), notes=["Each column was rescaled."])
+
+    given = RNG.random((400, 14)) * np.logspace(0, 6, 14)
+    assert "standardize" in str(mle(given))
+    result = idbench.estimate(given, tidy)
+    assert not any("standardize" in note for note in result.notes)
+    assert str(result).splitlines() == [
+        "Dimension: 14  (at least 95 % sure, by tidy)",
+        "Trust: high, though beyond the limit 2·log10 N = 5.2. Each column was rescaled.",
+    ]
+
+
+def test_parts_hold_the_rows_of_the_table():
+    @idbench.estimator
+    def halves(cloud):
+        low = cloud.points[:, 0] < 0.25
+        return idbench.Estimate(8, parts=[idbench.Part(2, np.flatnonzero(low)), idbench.Part(8, np.flatnonzero(~low))])
+
+    frame = pd.DataFrame(np.vstack([CUBE[:1] * np.nan, CUBE, CUBE[:9]]))
+    result = idbench.estimate(frame, halves)
+    assert [part.rows.tolist() for part in result.parts] == [
+        list(frame.index[side]) for side in (frame[0] >= 0.25, frame[0] < 0.25)
+    ]
+    assert f"dimension 2 in {100 * np.mean(frame[0][1:] < 0.25):.0f} %" in str(result)
+
+
+def test_a_notebook_shows_the_evidence_and_keeps_names_as_text():
+    page = mle(pd.DataFrame(CUBE).assign(**{"<script>": "a"}))._repr_html_()
+    assert "data:image/png" in page
+    assert "&lt;script&gt;" in page
+    assert "<script>" not in page

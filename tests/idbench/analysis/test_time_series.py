@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.signal import lfilter
+from scipy.signal import butter, filtfilt, lfilter
 
 import idbench
 from idbench.analysis import surrogates
@@ -102,3 +102,48 @@ def test_a_surrogate_keeps_the_values_and_the_correlations():
 def test_surrogates_reject_about_one_linear_series_in_twenty():
     tests = [idbench.series(autoregressive(0.7, 300, seed), m=2, seed=seed).p_value for seed in range(200)]
     assert 2 <= sum(p <= 0.05 for p in tests) <= 18
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_noise_in_a_narrow_band_has_no_dimension(seed):
+    values = filtfilt(*butter(2, [0.08, 0.1], "band"), np.random.default_rng(seed).normal(size=4000))
+    assert idbench.series(values).verdict == "no finite dimension"
+
+
+@pytest.mark.parametrize("rates", [[0.2], [0.2, 0.2 * 2**0.5]])
+def test_tones_keep_their_dimension_though_they_are_linear(rates):
+    values = np.sin(np.outer(np.arange(3000), rates)).sum(axis=1)
+    assert idbench.series(values).dimension == pytest.approx(len(rates), rel=0.1)
+
+
+@pytest.mark.parametrize("level", [0, 0.8])
+def test_a_square_wave_or_pulses_are_periodic(level):
+    result = idbench.series(np.sign(np.sin(0.1 * np.arange(4000)) - level), surrogates=0)
+    assert (result.verdict, result.dimension) == ("periodic", 1)
+    assert "62.8" in result.notes[0]
+
+
+def test_a_channel_of_noise_is_named_and_left_out():
+    frame = pd.DataFrame(idbench.sample("lorenz", 3000).points).assign(spare=1e-3 * autoregressive(0.5, 3000, 0))
+    result = idbench.series(frame, surrogates=0)
+    assert result.dimension == pytest.approx(2.05, abs=0.15)
+    assert "'spare'" in result.notes[1]
+
+
+def test_false_neighbors_find_the_known_embeddings():
+    found = [
+        idbench.series(values, surrogates=0, max_m=5).fnn_embedding
+        for values in (
+            first_coordinate("henon", 2000),
+            first_coordinate("lorenz", 5000, step=0.05),
+            autoregressive(0, 1000, 0),
+        )
+    ]
+    assert found == [2, 3, None]
+
+
+def test_the_roughness_of_a_line_a_walk_and_noise():
+    signals = np.arange(5000), autoregressive(1, 5000, 0), autoregressive(0, 5000, 0)
+    assert [idbench.higuchi(signal) for signal in signals] == pytest.approx([1, 1.5, 2], abs=0.03)
+    assert idbench.katz(signals[0]) == pytest.approx(1)
+    assert idbench.katz([0, 2, 1, 4, 3]) == pytest.approx(math.log(4) / math.log(4 * 4 / 7))

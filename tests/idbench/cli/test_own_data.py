@@ -42,7 +42,7 @@ def test_a_frame_saved_with_its_index_gives_the_cube(command):
 
 def test_answers_go_to_standard_output_and_notes_to_standard_error(command, tmp_path):
     shown = command("estimate cube.csv -e twonn --plot plot.png")
-    assert shown.out.startswith(f"Dimension: {idbench.estimate(CUBE, 'twonn').dimension:.2f}  (95 % interval")
+    assert shown.out.startswith(f"Dimension: {idbench.estimate(CUBE, 'twonn').dimension:.2f}  (95 % sampling interval")
     assert "1,000 rows in 5 columns" in shown.out
     assert "Note: The counter" in shown.err
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
@@ -101,6 +101,9 @@ def test_help_imports_no_numerical_library():
         ("estimate cube.csv --distances", "is square"),
         ("estimate two.npy", "At least 3 distinct points"),
         ("estimate nan.npy", "Row 2 of the data is NaN in column '#1'"),
+        ("estimate cube.csv --each 0", "Try --by"),
+        ("estimate two.npy --features 2", "numbered from 0 to 1"),
+        ("estimate cube.csv --period full", "A period is a number"),
         ("series cube.csv -m 2000", "needs at least"),
         ("image two.npy", "at least 48"),
     ],
@@ -146,10 +149,84 @@ def test_python_decides_as_the_command_does(command, matrix, topic):
         result = idbench.estimate(given, "mle:k=3")
         assert result.dimension == answer["dimension"]
         assert topic in " ".join(result.notes)
-        assert set(result.notes) <= set(answer["notes"])
+        assert result.notes == answer["notes"]
 
 
 def test_a_symmetric_table_can_still_be_points(command):
     np.save("a.npy", matrix := squareform(pdist(CUBE[:150])))
     assert command("estimate a.npy -e ambient --no-distances --json").json[0]["dimension"] == 150
     assert idbench.estimate(matrix, "ambient", distances=False).dimension == 150
+
+
+def test_the_answer_takes_a_few_lines_and_the_rest_is_behind_verbose(command):
+    pd.DataFrame(np.vstack([CUBE, CUBE[:3]]) * [1, 1, 1e3, 1e5, 1e-3]).assign(site="a").to_csv("messy.csv")
+    brief, full = command("estimate messy.csv -e twonn"), command("estimate messy.csv -e twonn --verbose")
+    assert len((brief.out + brief.err).splitlines()) <= 6
+    assert all(topic in brief.out + brief.err for topic in ("Trust: low", "limit", "'site'", "3 repeated", "unequal"))
+    assert "Smith" not in brief.err
+    notes = command("estimate messy.csv -e twonn --json").json[0]["notes"]
+    assert full.err.splitlines() == [f"Note: {note}" for note in notes]
+
+
+def test_each_item_of_a_stack_or_each_array(command, tmp_path):
+    np.save("stack.npy", stack := CUBE.reshape(250, 4, 5))
+    expected = idbench.profile(stack.transpose(1, 0, 2), "twonn")["dimension"].tolist()
+    answers = command("estimate stack.npy -e twonn --each 1 --json --plot a.png").json
+    assert [(answer["item"], answer["dimension"]) for answer in answers] == list(enumerate(expected))
+    assert (tmp_path / "a.png").exists()
+    np.savez("layers.npz", layer10=CUBE[:2], layer9=CUBE[:300, :2], labels=np.arange(9))
+    rows = command("estimate layers.npz -e ambient --each array").out.splitlines()
+    assert [row.split()[:4] for row in rows[1:3]] == [
+        ["layer9", "300", "ambient", "2.00"],
+        ["layer10", "0", "ambient", "-"],
+    ]
+
+
+def test_classes_are_compared_at_equal_size(command):
+    pd.DataFrame(CUBE).assign(kind=["a"] * 200 + ["b"] * 800).to_csv("classes.csv", index=False)
+    small, large = (answer["equal_size"] for answer in command("estimate classes.csv -e twonn --by kind --json").json)
+    assert (large["n"], large["against"], large["difference"]) == (200, "a", large["dimension"] - small["dimension"])
+    assert large["difference_interval"][0] < 0 < large["difference_interval"][1]
+    assert "At equal size" in command("estimate classes.csv -e twonn --by kind --plot a.png").out
+
+
+@pytest.mark.parametrize(
+    ("options", "keywords"),
+    [
+        ("--period 0.2pi", {"period": 0.2 * np.pi}),
+        (
+            "--period 1,none,1,1,1 --metric manhattan --timeout 60",
+            {"period": [1, None, 1, 1, 1], "metric": "manhattan"},
+        ),
+    ],
+)
+def test_periods_and_metrics_as_in_python(command, options, keywords):
+    np.save("a.npy", CUBE)
+    (answer,), result = (
+        command(f"estimate a.npy -e twonn --json {options}").json,
+        idbench.estimate(CUBE, "twonn", **keywords),
+    )
+    assert (answer["dimension"], answer["notes"]) == (result.dimension, result.notes)
+
+
+def test_each_channel_of_a_series(command):
+    values = idbench.sample("henon", 800, m=1).points[:, 0]
+    pd.DataFrame({"x": values, "noise": RNG.normal(size=800), "flat": 1}).to_csv("series.csv")
+    x, noise, flat = command("series series.csv --each --surrogates 0 --json").json
+    assert (x["item"], x["dimension"]) == ("x", idbench.series(values, surrogates=0).dimension)
+    assert x["higuchi"] == pytest.approx(idbench.higuchi(values))
+    assert (noise["verdict"], flat["dimension"]) == ("no finite dimension", None)
+    assert "constant" in command("series series.csv --each --surrogates 0 --plot a.png").out
+
+
+@pytest.mark.parametrize("name", ["a.nii.gz", "a.tif", "a.npy"])
+def test_a_volume(command, name):
+    ball = 255 * (np.linalg.norm(np.indices((70, 70, 70)) - 34.5, axis=0) < 30).astype(np.uint8)
+    if name == "a.nii.gz":
+        pytest.importorskip("nibabel").Nifti1Image(ball, np.eye(4)).to_filename(name)
+    elif name == "a.tif":
+        Image.fromarray(ball[0]).save(name, save_all=True, append_images=list(map(Image.fromarray, ball[1:])))
+    else:
+        np.save(name, ball)
+    answer, result = command(f"image {name} --outline --json").json, idbench.image(ball, outline=True)
+    assert (answer["dimension"], answer["notes"]) == (result.dimension, result.notes)

@@ -15,7 +15,7 @@ import scipy.sparse
 import xlwt
 
 import idbench
-from idbench.files import read_points
+from idbench.files import read_points, read_table, sizes
 
 VALUES = np.random.default_rng(0).random((50, 6)).round(6)
 LABELS = np.arange(50) % 2
@@ -60,6 +60,7 @@ WRITERS = {
     "a.h5": hdf5,
     "a.parquet": lambda path: MIXED.set_axis(np.arange(50) ** 3).to_parquet(path),
     "vectors.parquet": lambda path: pd.DataFrame({"text": "a", "embedding": list(VALUES)}).to_parquet(path),
+    "a.mtx": lambda path: scipy.io.mmwrite(path, scipy.sparse.coo_array(VALUES)),
     "a.xlsx": workbook,
     "a.ods": workbook,
     "a.xls": old_workbook,
@@ -121,17 +122,48 @@ def test_a_huge_array_is_refused_by_its_declared_shape(shape, reason, tmp_path, 
         archive.writestr("X.npy", header.getvalue())
     with h5py.File(tmp_path / "a.h5", "w") as file:
         file.create_dataset("X", shape, "u1", compression="gzip")
-    diagonal = np.arange(shape[1])
-    scipy.sparse.save_npz(tmp_path / "sparse.npz", scipy.sparse.coo_array((diagonal + 1, (diagonal, diagonal)), shape))
-    for name in ("a.npz", "a.h5", "sparse.npz"):
+    for name in ("a.npz", "a.h5"):
         with pytest.raises(idbench.InputError, match=reason):
             read_points(tmp_path / name)
 
 
-def test_text_that_unpacks_without_end_is_refused_early(tmp_path):
-    (tmp_path / "a.csv.gz").write_bytes(gzip.compress(b"0,0\n" * 2_500_000) * 100)
-    with pytest.raises(idbench.InputError, match="unpacks to more than 250 times"):
+@pytest.mark.parametrize(("limit", "reason"), [("MOST_UNPACKED", "unpacks to more than"), ("MOST_LINES", "lines")])
+def test_text_that_unpacks_without_end_is_refused(limit, reason, tmp_path, monkeypatch):
+    monkeypatch.setattr(sizes, limit, 10**6)
+    (tmp_path / "a.csv.gz").write_bytes(gzip.compress(b"0,0\n" * 2_000_000))
+    with pytest.raises(idbench.InputError, match=reason):
         read_points(tmp_path / "a.csv.gz")
+
+
+def test_a_mask_may_pack_as_well_as_it_likes(tmp_path):
+    mask = np.zeros((256, 256, 256), np.float32)
+    mask[100:110, 5, 5] = 1
+    with gzip.open(tmp_path / "a.npy.gz", "wb", compresslevel=4) as file:
+        np.save(file, mask)
+    assert (tmp_path / "a.npy.gz").stat().st_size < mask.nbytes / 500
+    assert read_table(tmp_path / "a.npy.gz").numbers.sum() == 10
+
+
+def test_a_large_sparse_file_stays_sparse(tmp_path):
+    matrix = scipy.sparse.random_array((5000, 20_000), density=1e-4, format="csc", rng=0)
+    scipy.sparse.save_npz(tmp_path / "a.npz", matrix)
+    assert (read_points(tmp_path / "a.npz").matrix != matrix).nnz == 0
+    assert read_points(tmp_path / "a.npz", columns=["1-10"], transpose=True).matrix.shape == (20_000, 10)
+
+
+def test_sparse_indices_that_point_outside_are_refused(tmp_path):
+    np.savez(tmp_path / "a.npz", format="csr", shape=[3, 3], data=[1.0], indices=[10**9], indptr=[0, 1, 1, 1])
+    with pytest.raises(idbench.InputError, match=r"a\.npz"):
+        read_points(tmp_path / "a.npz")
+
+
+def test_a_cube_is_refused_until_its_features_are_named(tmp_path):
+    scipy.io.savemat(tmp_path / "a.mat", {"mixed": (cube := np.random.default_rng(0).random((26, 26, 188)))})
+    with pytest.raises(idbench.InputError, match=r"only 26.*--each 0.*--features -1"):
+        read_points(tmp_path / "a.mat")
+    np.testing.assert_array_equal(read_points(tmp_path / "a.mat", features=-1).matrix, cube.reshape(676, 188))
+    np.testing.assert_array_equal(read_points(tmp_path / "a.mat", features=0).matrix, cube.reshape(26, -1).T)
+    assert read_points(tmp_path / "a.mat", features=[1, 2]).matrix.shape == (26, 26 * 188)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import idbench
+from idbench.analysis.preparation import Preparation
 from idbench.files import objects, select
 
 RNG = np.random.default_rng(0)
@@ -79,3 +80,47 @@ def test_a_column_asked_for_is_used_or_refused_but_never_dropped():
         chosen(frame, columns=["x1", "name"])
     with pytest.raises(idbench.InputError, match="Did you mean 'flag'"):
         chosen(frame, drop=["flags"])
+
+
+def crossed(**levels):
+    return pd.MultiIndex.from_product(levels.values(), names=levels).to_frame(index=False)
+
+
+DESIGNS = {
+    "factorial": crossed(day=range(1, 31), dose=np.linspace(0, 2, 20)).eval("response = day * dose"),
+    "field": crossed(t=np.linspace(0, 1, 25), x=np.linspace(0, 1, 30)).eval("u = sin(x - t)"),
+    "latin hypercube": pd.DataFrame({name: RNG.permutation(200) for name in "abc"}).eval("y = a * b / (1 + c)"),
+    "sorted hypercube": pd.DataFrame({"a": range(200), "b": RNG.permutation(200)}).eval("y = sqrt(a * b)"),
+}
+
+
+@pytest.mark.parametrize("name", DESIGNS)
+def test_the_factors_of_a_design_are_data(name):
+    for frame in (DESIGNS[name], DESIGNS[name].reset_index(), DESIGNS[name].sample(frac=1, random_state=0)):
+        points = chosen(frame)
+        assert (points.columns, points.doubt) == (list(DESIGNS[name]), None)
+
+
+def test_an_array_is_used_whole():
+    assert chosen(np.c_[np.arange(200), np.linspace(0, 1, 200), FRAME]).matrix.shape == (200, 5)
+
+
+@pytest.mark.parametrize(("values", "is_used"), [(np.linspace(0, 1, 200), True), (np.arange(200), False)])
+def test_a_column_that_could_be_either_gets_both_answers(values, is_used):
+    frame = FRAME.assign(extra=values)
+    without, within = (idbench.estimate(part.to_numpy(), "mle").dimension for part in (FRAME, frame))
+    result = idbench.estimate(frame, "mle")
+    assert result.dimension == (within if is_used else without)
+    assert f"{without:.2f} without it and {within:.2f} with it" in result.notes[0]
+
+
+def test_a_name_settles_it():
+    assert chosen(FRAME.assign(sample_id=np.arange(200))).doubt is None
+
+
+def test_text_is_data_where_categories_are_compared():
+    frame = pd.DataFrame(RNG.choice(list("ACGT"), (200, 12))).assign(name=[f"read {i}" for i in range(200)])
+    letters = frame.to_numpy()[:, :12]
+    for given in (frame, letters, letters.astype(str)):
+        cloud = Preparation(metric="hamming").of(given).cloud
+        assert cloud.distances(0, 1) == np.sum(letters[0] != letters[1])
