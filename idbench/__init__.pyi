@@ -33,4 +33,5 @@ from .registry.discovery import decorated as decorated
 from .registry.lookup import sample as sample
 from .results import Results as Results
 from .results import load as load
+from .results import merge as merge
 from .results import run as run

@@ -30,7 +30,7 @@ def like_angles(cloud: PointCloud) -> list[str]:
             inside |= (fits := np.minimum(below, above) > -1e-5)
             spanning |= fits & (np.maximum(below, above) < max(SEAM, 3 / cloud.n))
         # Among many columns, a few have such a range by chance.
-        if (count := int(spanning.sum())) and (3 * count >= cloud.ambient or inside.all()):
+        if (count := int(spanning.sum())) and count >= (0.1 if inside.all() else 0.33) * cloud.ambient:
             return [
                 f"{count:,} of the columns {'looks like an angle' if count == 1 else 'look like angles'}. If so, give"
                 f" the period (--period {name}), or points on either side of the seam count as far apart."
