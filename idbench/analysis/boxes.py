@@ -26,7 +26,8 @@ def box_dimension(figure: Booleans) -> Estimate:
     extent = max(figure.shape)
     sides = _sides(extent, max(SMALLEST_BOX, extent / FINEST_GRID), "figure")
     counts = mean_box_counts(figure, sides)
-    terms = np.column_stack([-np.log(sides), np.ones(len(sides)), 1 / sides, np.log(2 + sides / extent)])
+    edge = np.log((2 if figure.ndim == 2 else 1) + sides / extent)  # with 1, exact for a solid cube
+    terms = np.column_stack([-np.log(sides), np.ones(len(sides)), 1 / sides, edge])
     dimension = float(np.clip(np.linalg.lstsq(terms, np.log(counts))[0][0], 0, figure.ndim))
     return Estimate(dimension, curve=_curve(sides, counts), notes=_bend(sides, counts))
 

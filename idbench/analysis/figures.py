@@ -1,6 +1,7 @@
 """Pictures of the evidence. A panel is a function that draws on one pair of axes."""
 
 import math
+import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -21,6 +22,7 @@ Panel = Callable[[Axes], None]
 PANEL_INCHES = 3.2, 2.4
 MOST_DRAWN = 5000  # points of a map
 LANDMARKS = 300
+TITLE_WIDTH = 44  # characters
 MOST_NAMES = 40  # on an axis
 TAIL = 0.01  # of the local dimensions at either end, which would stretch the scale of colors
 
@@ -46,7 +48,7 @@ def of_curve(title: str, curve: Curve, level: float | None = None) -> Panel:
 
     def draw(axes: Axes) -> None:
         report.draw_curve(axes, curve)
-        axes.set_title(_legible(title))
+        axes.set_title(textwrap.fill(_legible(title), TITLE_WIDTH))
         if level is not None:
             axes.axhline(level, color="0.3", linestyle="--", linewidth=0.8)
         if curve.y_label in ("dimension", "local slope"):
@@ -110,7 +112,14 @@ def of_attractor(name: str, result: Any, brief: bool = False) -> list[Panel]:
         curves += [("its local slopes", replace(sums, x=sums.x[filled], y=slopes, y_label="local slope", log_y=False))]
     curves += [] if brief else [("false neighbors", result.false_neighbors)]
     levels = {"dimension": result.dimension, "local slope": result.dimension}
-    return [draw, *(of_curve(prefix + title, curve, levels.get(curve.y_label)) for title, curve in curves if curve)]
+    return [
+        draw,
+        *(
+            of_curve(prefix + title, curve, levels.get(curve.y_label))
+            for title, curve in curves
+            if curve and len(curve.x) > 1
+        ),
+    ]
 
 
 def of_histogram(title: str, pointwise: Floats) -> Panel:

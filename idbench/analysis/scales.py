@@ -83,8 +83,7 @@ def scales(
 
 def _measured(parts: list[PointCloud], method: Method, seed: int) -> tuple[float, ...]:
     """The arrays of `Scales` at one scale."""
-    if _order(method) > parts[0].most_neighbors:  # a method may lower its default, and would then be at another scale
-        raise EstimationError(f"{parts[0].n:,} points do not have {_order(method):,} neighbors each.")
+    parts[0].require(_order(method) + 1)  # a method may lower its default, and would then be at another scale
     answers = [method.apply(part, seed) for part in parts]
     values = [answer.dimension for answer in answers]
     ends = [answer.interval for answer in answers if answer.interval]

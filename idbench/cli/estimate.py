@@ -85,8 +85,9 @@ def estimate(
             outputs.print_notes(studies[0].left_out)  # which may be the cause
             is_input = isinstance(listed[0].error, InputError)
             raise EstimationError(f"{'' if is_input else f'{methods[0].label} has no answer. '}{listed[0].failure}")
-        local = evidence.local_dimensions(studies[0], registry, seed) if pointwise else None
-        panels = evidence.panels(studies, local, seed) if plot else []
+        with progress.step("gathering the evidence"):
+            local = evidence.local_dimensions(studies[0], registry, seed) if pointwise else None
+            panels = evidence.panels(studies, local, seed) if plot else []
     if pointwise and local:
         evidence.write_pointwise(local, pointwise)
     if as_json:

@@ -84,9 +84,8 @@ def panels(studies: Sequence[Study], local: Sequence[Local] | None, seed: int) -
         prefix = _prefix(comparison.label)
         if comparison.cloud:
             with suppress(EstimationError):  # ties can defeat it at every scale, and the other panels still hold
-                found.append(
-                    figures.of_curve(f"{prefix}twonn against scale", scales(comparison.cloud, seed=seed).curve)
-                )
+                curve = scales(comparison.cloud, seed=seed).curve
+                found += [figures.of_curve(f"{prefix}twonn against scale", curve)] if len(curve.x) > 1 else []
         for result in (answer.result for answer in comparison.answers):
             if result and result.curve:
                 found.append(figures.of_curve(f"{prefix}{result.estimator}: {number(result.dimension)}", result.curve))
