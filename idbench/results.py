@@ -195,9 +195,8 @@ def _with_stored(connection: "sqlite3.Connection", record: "Record") -> "Record"
     from idbench.harness.store.merging import joined
 
     whole = joined([record, *records_by_run(connection)], lead=True)
-    if set(whole.frame["dataset"]) == set(record.frame["dataset"]):
-        return whole
-    return replace(whole, provenance={**whole.provenance, "other_data": True})
+    other_data = record.provenance.get("other_data") or set(whole.frame["dataset"]) != set(record.frame["dataset"])
+    return replace(whole, provenance={**whole.provenance, "other_data": other_data, "all_stored": True})
 
 
 def _finished(

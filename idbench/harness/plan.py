@@ -3,6 +3,7 @@
 import hashlib
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
@@ -85,15 +86,15 @@ class Plan:
             (one, self.methods[one.label]) for one in self.suite.estimators
         ]
         entries += [(one, self.sources[one.label]) for one in self.suite.datasets if one.label in self.sources]
-        if exact := [payload for entry, payload in entries if spec == entry.label != entry.plugin.name]:
-            return exact
-        name, grid = specs.parse(spec)
-        found = [
-            payload
-            for entry, payload in entries
-            if name in (entry.plugin.name, entry.plugin.family, "all")
-            and any(point.items() <= _settings(entry).items() for point in grid)
-        ]
+        name, grid = spec, [dict[str, str]()]
+        with suppress(InputError):  # a path need not be a spec
+            name, grid = specs.parse(spec)
+
+        def fits(entry: Method | Source) -> bool:
+            is_named = name in (entry.plugin.name, entry.plugin.family, "all")
+            return spec == entry.label or (is_named and any(one.items() <= _settings(entry).items() for one in grid))
+
+        found = [payload for entry, payload in entries if fits(entry)]
         if not found:
             raise unknown("estimator or data set of this run", spec, [entry.label for entry, _ in entries])
         return found

@@ -52,6 +52,13 @@ def test_a_folder_gets_the_record_with_its_provenance_and_the_report(tmp_path):
     assert list(again["estimate"][again["imported"]]) == pytest.approx(list(loaded.frame["estimate"]))
 
 
+def test_one_request_costs_every_estimator_the_same_whatever_ran_between():
+    frame = idbench.run(estimators=["mle:k=5", "mle:k=50", "mom:k=5", "mom:k=50"], **SMALL | {"n": 600}).frame
+    times = list(frame["geometry_seconds"])
+    assert times[:2] == times[2:4]
+    assert times[0] != times[1]
+
+
 def test_a_real_set_is_subsampled_by_seed_and_runs_whole_once():
     frame = idbench.run(estimators="ambient", datasets="digits", n=[100, 5000, 6000], seeds=2, jobs=1).frame
     assert frame[["n", "seed"]].to_numpy().tolist() == [[100, 0], [100, 1], [1797, 0]]

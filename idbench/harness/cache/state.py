@@ -74,7 +74,7 @@ class _HashPickler(cloudpickle.Pickler):  # type: ignore[misc]
             return value.co_code, value.co_consts, value.co_names
         if isinstance(value, ModuleType):
             return ["" if users_module(value.__name__) else value.__name__]
-        if isinstance(value, getattr(sys.modules.get("torch"), "Tensor", ())):  # its pickle holds an address
+        if (torch := sys.modules.get("torch")) and torch.is_tensor(value):  # whose pickle holds an address
             return [(value.float() if value.is_floating_point() else value).numpy(force=True)]
         if not isinstance(value, FunctionType | type):  # numba's functions, for one, hold a random number
             return [vars(value)["__wrapped__"]] if _is_wrapper(value) else None

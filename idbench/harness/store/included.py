@@ -20,7 +20,17 @@ from idbench.scoring.record import Record
 
 SAMPLE = ["dataset", "n", "seed"]
 # These belong to the sample, so an included row takes them from the run's own.
-OF_THE_SAMPLE = ["truth", "truth_low", "truth_high", "truth_kind", "true_parts", "ambient", "sample", "dataset_version"]
+OF_THE_SAMPLE = [
+    "truth",
+    "truth_low",
+    "truth_high",
+    "truth_kind",
+    "true_parts",
+    "ambient",
+    "sample",
+    "dataset_version",
+    "preparation",
+]
 MOST_NAMED = 8  # labels in one message
 LEFT_OUT = """
 SELECT DISTINCT label FROM plugins WHERE key IN (SELECT estimator_key FROM cells UNION SELECT dataset_key FROM cells)

@@ -107,6 +107,7 @@ def _relabelled(
     for number, record in enumerate(records):
         for version in versions_of(record.frame):
             label, version.name = version.name, TAG.sub("", version.name)
+            version.hash = version.hash or label[len(version.name) + 1 :]  # once told apart, always
             others = sorted(
                 (one for one in found if number not in one.members), key=lambda one: one.name != version.name
             )

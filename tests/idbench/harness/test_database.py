@@ -59,6 +59,17 @@ def test_a_full_disk_gives_one_message_and_the_run_goes_on_later(trial, monkeypa
     assert list(results.frame["estimate"]) == [2] * 50
 
 
+def test_a_disk_that_fills_during_the_report_is_named_and_the_cells_are_kept(trial, monkeypatch):
+    resource = pytest.importorskip("resource")
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+    room = 100_000  # bytes to a file: the record, and not the page
+    process = trial.start_run("--jobs", 1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
+    status, _, errors = trial.finish(process)
+    assert status == 2
+    assert all(words in errors for words in ("File too large", "report", "kept"))
+    assert len(idbench.load(trial.out).frame) == 12
+
+
 def test_a_running_record_needs_no_shared_memory(trial):
     trial.close_gate()
     trial.start_run("--jobs", 1)

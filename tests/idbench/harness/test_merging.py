@@ -122,10 +122,10 @@ def test_one_file_runs_a_plugin_beside_the_published_rows_from_any_folder(trial)
     assert idbench.load(results.folder).record.presentation == {"fixed": ["mine", "mle"], "names": {"mine": "Ours"}}
 
 
-def test_the_command_merges_folders(trial):
-    version(trial, "3", "a", seeds=1)
+def test_the_command_merges_folders_and_a_huge_answer_costs_no_report(trial):
+    version(trial, "1e308", "a", seeds=1)
     shutil.copytree(trial.folder / "a", trial.folder / "b")
-    version(trial, "3", "b", seeds=[4])
+    version(trial, "1e308", "b", seeds=[4])
     status, output, errors = trial.finish(trial.start("-m", "idbench", "merge", "a", "b", "--out", "both"))
     assert status == 0, errors
     assert "report.html" in output

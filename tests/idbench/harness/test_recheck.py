@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 
 import idbench
+from idbench.harness.cache.state import state_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*no longer gives")
 
@@ -166,3 +167,12 @@ print(results.provenance["cells"]["computed"])
     assert trial.finish(trial.start("-c", script, "code"))[1] == "2\n"
     (trial.folder / "code").rename(trial.folder / "moved")
     assert trial.finish(trial.start("-c", script, "moved"))[1:] == ("0\n", "")
+
+
+def test_equal_tensors_have_one_state_and_unequal_ones_do_not():
+    torch = pytest.importorskip("torch")
+    models = [torch.nn.Linear(2, 1, bias=False) for _ in range(3)]
+    for model, weight in zip(models, (1, 1, 2), strict=True):
+        torch.nn.init.constant_(model.weight, weight)
+    first, second, third = map(state_of, models)
+    assert first == second != third
