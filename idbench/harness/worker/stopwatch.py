@@ -46,7 +46,7 @@ class Stopwatch:
     def find_spec(self, name: str, *arguments: Any) -> ModuleSpec | None:
         """The spec that the other finders give, with a loader that stops this clock."""
         for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]:
-            if spec := finder.find_spec(name, *arguments):
+            if hasattr(finder, "find_spec") and (spec := finder.find_spec(name, *arguments)):
                 if hasattr(spec.loader, "exec_module"):
                     spec.loader = cast(Loader, _PausingLoader(spec.loader, self))
                 return spec
