@@ -124,22 +124,26 @@ def _p(differences: Floats) -> float:
 _TESTED: WeakKeyDictionary[Grid, Floats] = WeakKeyDictionary()
 
 
-def pairwise(grid: Grid) -> Floats:
-    """The p-value of each pair, corrected for all pairs, or NaN if it is not tested.
-
-    Tables, figures and findings all read it, so that they cannot disagree.
-    """
+def uncorrected(grid: Grid) -> Floats:
+    """The p-value of each pair taken alone, or NaN if it is not tested."""
     if grid not in _TESTED:
         rows, p = best_first(grid)[:MOST_COMPARED], np.full((len(grid.estimators),) * 2, np.nan)
         differences = {row: _differences(grid, row) for row in rows}
         for one, other in combinations(rows, 2):
-            p[one, other] = _p(differences[one][other])
-        p[~np.isnan(p)] = holm(p[~np.isnan(p)])
-        if len(rows) < len(p):
-            p *= math.comb(len(p), 2) / math.comb(len(rows), 2)  # their share of the level; `versus` tests the rest
-        np.fill_diagonal(p, 1)
-        _TESTED[grid] = np.minimum(np.fmin(p, p.T), 1)
+            p[one, other] = p[other, one] = _p(differences[one][other])
+        _TESTED[grid] = p
     return _TESTED[grid]
+
+
+def pairwise(grid: Grid) -> Floats:
+    """Those p-values corrected for all pairs. Tables, figures and findings all read them, so that they agree."""
+    p, count = uncorrected(grid).copy(), len(grid.estimators)
+    tested = np.triu(~np.isnan(p))
+    # Past MOST_COMPARED, the pairs here get only their share of the level. `versus` tests others with the rest.
+    share = math.comb(min(count, MOST_COMPARED), 2) / max(math.comb(count, 2), 1)
+    p[tested] = p.T[tested] = np.minimum(holm(p[tested]) / share, 1)
+    np.fill_diagonal(p, 1)
+    return p
 
 
 def compare(grid: Grid) -> RankTest | None:
@@ -158,6 +162,7 @@ def versus(grid: Grid, chosen: int) -> pd.DataFrame:
     """One estimator's wins, ties and losses over blocks against each other one, on the cases that both ran.
 
     `difference` is its mean score minus the other's, between `low` and `high`. `verdict` is better, worse or undecided.
+    It follows `p`, which is that of `pairwise`. `own_p` is corrected for these comparisons alone.
     """
     differences = _differences(grid, chosen)
     rivals = [row for row in best_first(grid) if row != chosen and not np.isnan(differences[row]).all()]
@@ -175,6 +180,7 @@ def versus(grid: Grid, chosen: int) -> pd.DataFrame:
         "difference": mean(by_case[:, grid.select("all")]),
         "low": low,
         "high": high,
+        "own_p": holm(np.array([_p(own) for own in differences])),
         "p": p,
         "verdict": np.where(p >= ALPHA, "undecided", np.where(ahead, "better", "worse")),
     }

@@ -193,7 +193,8 @@ def page_data(grid: Grid) -> dict[str, Any]:
         "scoreLegend": {basis: by_estimator.score_legend(basis) for basis in BASES},
         "unplaced": by_estimator.UNPLACED,
         "p": _packed(ranks.pairwise(grid)) if tested else None,
-        "roundedP": _packed(ranks.pairwise(ranks.rounded(grid))) if tested and grid.basis == "error" else None,
+        "ownP": _packed(ranks.uncorrected(grid)) if tested else None,
+        "roundedP": _packed(ranks.uncorrected(ranks.rounded(grid))) if tested and grid.basis == "error" else None,
         "constants": {
             "alpha": ranks.ALPHA,
             "leastCharge": grids.LEAST_CHARGE,

@@ -26,11 +26,11 @@ def versus(request: Request) -> ReportTable | None:
     outcome = ranks.versus(grid, chosen)
     if outcome.empty:
         return None
-    rows = [words("Against", "Wins", "Ties", "Losses", "Difference", "Low", "High", "p", "Verdict")]
-    for rival, wins, ties, losses, difference, low, high, p, verdict in outcome.itertuples():
+    rows = [words("Against", "Wins", "Ties", "Losses", "Difference", "Low", "High", "Own p", "p", "Verdict")]
+    for rival, wins, ties, losses, difference, low, high, own_p, p, verdict in outcome.itertuples():
         gap = [number(100 * value, digits) for value in (difference, low, high)]
         stub = request.estimator(grid.estimators.index(rival))
-        rows.append([stub, number(wins), number(ties), number(losses), *gap, _p(p), TableCell(verdict)])
+        rows.append([stub, number(wins), number(ties), number(losses), *gap, _p(own_p), _p(p), TableCell(verdict)])
     if grid.basis == "error":
         rounded = ranks.versus(ranks.rounded(grid), chosen)["verdict"][outcome.index]
         if (rounded != outcome["verdict"]).any():
@@ -44,10 +44,12 @@ def versus(request: Request) -> ReportTable | None:
         ("Difference",): "Difference is its mean minus the other's, in percentage points.",
         ("Low", "High"): "Low and High bound the 95 % bootstrap interval of that.",
         ("p", "Verdict"): TEST,
+        ("Own p",): "Own p is corrected for these rows alone, which is enough if the estimator was named beforehand.",
         ("If rounded",): "If rounded is the verdict once the answers of both are rounded to whole numbers.",
     }
     cases = np.flatnonzero(grid.select("all") & grid.ran[chosen]).tolist()
-    return ReportTable(f"Wins and losses of {name}", description, rows, cases=cases, legend=legend)
+    spare = [("Own p",), ("Low", "High")]
+    return ReportTable(f"Wins and losses of {name}", description, rows, cases=cases, legend=legend, spare=spare)
 
 
 def ablation(request: Request) -> ReportTable | None:

@@ -258,7 +258,7 @@ def test_head_to_head_equals_the_table_versus(page, ragged):
     line = next(
         line for line in report.table(record, format="markdown", against="geomle").splitlines() if "twonn" in line
     )
-    wins, ties, losses, difference, low, high, p = (cell.strip() for cell in line.split("|")[2:9])
+    wins, ties, losses, difference, low, high, _, p = (cell.strip() for cell in line.split("|")[2:10])
     (text,) = page.texts("#duel")
     assert f"wins on {wins}, ties on {ties} and loses on {losses} of" in text
     assert f"is {difference} percentage points (95 % interval {low} to {high})" in text

@@ -62,6 +62,8 @@ def test_versus_has_the_diagrams_p_and_the_mean_paired_difference(record_of):
     outcome, found, gaps = versus(grid, 0), compare(grid), errors[0] - errors[2]
     diagram = dict(zip(found.estimators, found.p[found.estimators.index("a")], strict=True))
     assert outcome["p"].to_dict() == {name: diagram[name] for name in "bcd"}
+    raw = [stats.wilcoxon(errors[0], errors["abcd".index(name)]).pvalue for name in outcome.index]
+    assert outcome["own_p"].tolist() == pytest.approx(holm(np.array(raw)))
     half = 1.96 * gaps.std() / np.sqrt(40)
     assert outcome["difference"]["c"] == pytest.approx(gaps.mean())
     assert outcome.loc["c", ["low", "high"]].tolist() == pytest.approx(

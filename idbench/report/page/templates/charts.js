@@ -28,7 +28,7 @@ async function pngOf(chart) {
 let viewWidth;
 
 function figureSection(id, title, text, options) {
-  const chart = drawn(options, isPrinting ? PRINTED_WIDTH : Math.min(viewWidth, 900));
+  const chart = drawn(options, isPrinting ? PRINTED_WIDTH : Math.min(viewWidth, 1000));
   const enlarge = () =>
     showDialog(title, (body) => body.append(element("div", { className: "scroll" }, drawn(options, Math.max(body.clientWidth - 20, 800)))));
   const buttons = [
@@ -80,8 +80,9 @@ const tip = (points, place, textOf) =>
   Plot.tip(points, Plot.pointer({ ...place, title: points.map((point) => ({ toString: () => textOf(point) })), format: { title: String }, lineWidth: 30 }));
 
 function namesAxis(names, width) {
-  const marginLeft = Math.min(0.42 * width, 16 + 0.58 * FONT * longest(names).length);
-  const axis = Plot.axisY({ tickSize: 0, label: null, tickFormat: (place) => names[place], lineWidth: (marginLeft - 12) / FONT, textOverflow: "ellipsis-middle" });
+  const marginLeft = Math.min(0.45 * width, 30 + 0.6 * FONT * longest(names).length);
+  const lineWidth = (0.45 * width - 12) / FONT / 1.1;
+  const axis = Plot.axisY({ tickSize: 0, label: null, tickFormat: (place) => names[place], lineWidth, textOverflow: "ellipsis-middle" });
   return { marginLeft, axis, y: { type: "point", domain: d3.range(names.length), grid: true }, height: 75 + ROW * names.length };
 }
 

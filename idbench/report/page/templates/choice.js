@@ -27,7 +27,7 @@ async function loadData() {
   for (const [Type, arrays] of [[Float32Array, cells.singles], [Float64Array, cells.doubles]]) {
     for (const [name, base64] of Object.entries(arrays)) cells[name] = byRow(Type, base64, cells.caseOf.length);
   }
-  for (const key of ["p", "roundedP"]) data[key] = byRow(Float64Array, data[key], estimators.length);
+  for (const key of ["p", "ownP", "roundedP"]) data[key] = byRow(Float64Array, data[key], estimators.length);
   for (const entries of [estimators, datasets, cases]) entries.forEach((entry, index) => (entry.index = index));
   for (const set of datasets) set.cases = [];
   for (const one of cases) Object.assign(one, { samples: [], set: datasets[one.dataset] }).set.cases.push(one);

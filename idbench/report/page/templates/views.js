@@ -46,11 +46,12 @@ function duelSentences(grid, a, b) {
   if (!byBlock.length) return [paragraph("The two have no scored data set in common.")];
   const [wins, ties, losses] = [-1, 0, 1].map((sign) => byBlock.filter((value) => Math.sign(value) === sign).length);
   const [low, high] = interval(grid, difference);
-  const [p, roundedP] = [data.p, data.roundedP].map((all) => all[a.index][b.index]);
-  const differ = p < data.constants.alpha;
+  const [p, ownP, roundedP] = [data.p, data.ownP, data.roundedP].map((all) => all[a.index][b.index]);
+  const { alpha } = data.constants;
   const test =
-    `They ${differ ? "differ" : "do not differ"} significantly (Wilcoxon's test with Holm's correction for all pairs, ${pText(p)}).` +
-    (differ && roundedP >= data.constants.alpha ? ` That does not survive rounding both sides to whole numbers (${pText(roundedP)}).` : "");
+    `Taken alone, the two ${ownP < alpha ? "differ" : "do not differ"} significantly (Wilcoxon's test, ${pText(ownP)}). ` +
+    (ownP < alpha && roundedP >= alpha ? `That does not survive rounding both sides to whole numbers (${pText(roundedP)}). ` : "") +
+    (data.estimators.length > 2 ? `Corrected for all pairs of this run, as in its findings, they ${p < alpha ? "do" : "do not"} (${pText(p)}).` : "");
   const isTested = grid.choice.isWhole && isKnown(p);
   return [
     element("p", { id: "duel" },
@@ -147,7 +148,7 @@ function oneDataset(grid, metric, state) {
     cases.map((own) => [estimatorCell(grid, row), number(own.n), ...metrics.map((shown) => caseCell(grid, shown, row, own))]),
   );
   const head = ["Estimator", "N", ...metrics.map((shown) => shown.heading)].map(word);
-  const truth = one.truth_low === null ? "Unknown" : `${one.truthCell.text} (${one.exact ? "exact" : "from the literature"}). ${set.truthSource}`;
+  const truth = one.truth_low === null ? "Unknown" : `${one.truthCell.text} (${[one.exact ? "exact" : "from the literature", set.truthSource].filter(Boolean).join("; ")})`;
   return [
     pickers(picker("set", "Data set", sets, set)),
     facts([
