@@ -1,11 +1,13 @@
-"""Run every suite and write results/published: `publish_results.py [SUITE]...`.
+"""Run suites, and write their pages in results/published and the rows that `--include published` reads.
 
 The runs are kept in results/publishing, so the command goes on where it stopped. IDBENCH_DATA may name a folder with
 the originals of the real sets, and IDBENCH_COPIES one with converted copies of those that cannot be had.
 """
 
+import argparse
 import os
 import platform
+import re
 import shutil
 import sys
 from collections.abc import Iterator
@@ -17,34 +19,40 @@ import numpy as np
 import psutil
 
 import idbench
-from idbench.harness.suites import Suite, describe_suite, load_suite
+from idbench.harness.store.shipped import ship
+from idbench.harness.suites import Suite, load_suite
 from idbench.registry import installed
 from idbench.scoring.grid import Grid
 from idbench.scoring.standings import leaderboard
 
 ROOT = Path(__file__).parents[1] / "results"
 RUNS, PUBLISHED = ROOT / "publishing", ROOT / "published"
-TABLES = ("leaderboard", "estimates", "reach", "noise", "mean-by-size", "real", "pointwise", "published")
+TABLES = ("leaderboard", "groups", "properties", "estimates", "reach", "noise", "mean-by-size", "real", "published")
+POINTWISE_TABLES = ("leaderboard", "pointwise", "concordance", "parts")
 FIGURES = ("estimates", "estimates-n1000", "heat-map", "heat-map-n1000", "time", "reach", "noise", "size")
-UNRANKED = ("real", "pointwise", "camastra-vinciarelli")  # too few sets with one exact dimension
+UNRANKED = ("real", "camastra-vinciarelli")  # too few sets with one exact dimension
 LARGEST_TABLE = 200_000  # bytes of LaTeX; nobody reads a larger one
+ALL = {"estimators": "all", "seeds": 1}
 
-# For each suite, its blocks: what each replaces, so that the whole takes about twelve minutes on two cores.
+# For each suite, its blocks: what each replaces. Those of all the estimators take most of the time.
+# examples/paper needs 2 seeds of `campadelli`, `small` and `noise`, and 1 of `lifelike`.
 PLANS: dict[str, list[dict[str, Any]]] = {
-    "campadelli": [{}, {"estimators": "all", "seeds": 2}],
-    "held-out": [{"seeds": 3}],
-    "limit": [{"seeds": 1}, {"n": [100, 300, 1000], "seeds": 3}, {"estimators": "all", "n": [100, 1000], "seeds": 1}],
-    "real": [{"estimators": "all"}],
-    "noise": [{"seeds": 1}],
-    "held-out-noise": [{"seeds": 1}],
-    "small": [{"seeds": 3}],
-    "hard": [{"seeds": 1}],
-    "fractals": [{"seeds": 5}],
-    "attractors": [{"seeds": 2}],
-    "pointwise": [{"seeds": 1}],
-    "survey": [{"seeds": 1}],
+    "campadelli": [{}, ALL | {"seeds": 2}],
+    "lifelike": [{"seeds": 1}, ALL],
+    "sealed": [{"seeds": 1}, ALL],
+    "held-out": [{"seeds": 3}, ALL],
+    "limit": [{"seeds": 1}, {"n": [100, 300, 1000], "seeds": 3}, ALL | {"n": [100, 1000]}],
+    "real": [{}, ALL],
+    "noise": [{"seeds": 2}, ALL],
+    "held-out-noise": [{"seeds": 1}, ALL],
+    "small": [{"seeds": 3}, ALL],
+    "hard": [{"seeds": 1}, ALL],
+    "fractals": [{"seeds": 5}, ALL],
+    "attractors": [{"seeds": 2}, ALL],
+    "pointwise": [{"seeds": 1}, ALL],
+    "survey": [{"seeds": 1}, ALL],
     "camastra-vinciarelli": [{}],
-    "quick": [{}],
+    "quick": [{}, {"estimators": "all"}],
 }
 
 
@@ -68,38 +76,48 @@ def copies() -> list[dict[str, Any]]:
     return entries
 
 
-def planned(name: str) -> Suite:
-    plan = PLANS[name]
+def planned(name: str, options: argparse.Namespace) -> Suite:
+    plan = [block for block in PLANS[name] if not (options.own and "estimators" in block)]
+    if options.estimator:
+        plan = [block | {"estimators": options.estimator} if "estimators" in block else block for block in plan]
     if name == "real":
-        plan = [{**plan[0], "datasets": [*load_suite(name, installed()).datasets, *copies()]}]
-    parts = [load_suite(name, installed(), **replaced) for replaced in plan]
-    return replace(parts[0], blocks=tuple(block for part in parts for block in part.blocks), other_data=False)
+        plan = [{**block, "datasets": [*load_suite(name, installed()).datasets, *copies()]} for block in plan]
+    parts = [load_suite(name, installed(), timeout=options.timeout, **replaced) for replaced in plan]
+    blocks = [replace(block, seeds=block.seeds[: options.seeds]) for part in parts for block in part.blocks]
+    return replace(parts[0], blocks=tuple(blocks), other_data=False)
 
 
-def publish(name: str) -> None:
+def publish(name: str, suite: Suite, jobs: int | None) -> str:
+    """Run a suite and write its page and its rows. Gives its line in the index."""
     run, target = RUNS / name, PUBLISHED / name
-    results = idbench.run(planned(name), out=run)
+    results = idbench.run(suite, out=run, jobs=jobs)
+    ship(results.record, installed().suites[name])
     shutil.rmtree(target, ignore_errors=True)
     target.mkdir(parents=True)
-    patterns = [*(f"tables/{table}.tex" for table in TABLES), *(f"figures/{figure}.png" for figure in FIGURES)]
+    grid, tables, figures = Grid(results.record), TABLES, FIGURES
     if results.record.published:  # a reproduction ranks nobody
-        patterns = ["tables/published.tex", "figures/curve-*-hypercube-d-8.png"]
-    if name == "pointwise":  # on a union, one number for the whole set means little
-        patterns = ["tables/pointwise.tex"]
-    if name == "campadelli":
-        patterns.append("results.csv")
-    for file in (file for pattern in patterns for file in run.glob(pattern)):
+        tables, figures = ("published",), ("curve-*-hypercube-d-8",)
+    if grid.basis == "pointwise":  # on a union, one number for the whole set means little
+        tables, figures = POINTWISE_TABLES, ("time",)
+    patterns = [*(f"tables/{table}.tex" for table in tables), *(f"figures/{figure}.png" for figure in figures)]
+    for file in (
+        file for pattern in [*patterns, *["results.csv"] * (name == "campadelli")] for file in run.glob(pattern)
+    ):
         if file.suffix != ".tex" or file.stat().st_size <= LARGEST_TABLE:
             shutil.copy(file, target)
-    (target / "README.md").write_text("\n\n".join(suite_page(name, results)) + "\n", "utf-8")
+    kept = [table for table in tables if (target / f"{table}.tex").exists()]
+    (target / "README.md").write_text("\n\n".join(suite_page(name, suite, results, kept)) + "\n", "utf-8")
+    best = leaderboard(grid).dropna().head(0 if name in UNRANKED else 3)
+    leaders = ", ".join(f"{estimator} {100 * row['score']:.1f}" for estimator, row in best.iterrows())
+    leaders += " (pointwise)" * (grid.basis == "pointwise")
+    return f"| [{name}]({name}/README.md) | {suite.description} | {leaders} |"
 
 
-def suite_page(name: str, results: idbench.Results) -> Iterator[str]:
-    suite, target = planned(name), PUBLISHED / name
+def suite_page(name: str, suite: Suite, results: idbench.Results, tables: list[str]) -> Iterator[str]:
     yield f"# {name}"
     yield suite.description
     blocks = [
-        f"| {len(block.estimators)} | {', '.join(f'{n:,}' for n in block.n)} | {block.seeds} |"
+        f"| {len(block.estimators)} | {', '.join(f'{n:,}' for n in block.n)} | {len(block.seeds)} |"
         for block in suite.blocks
     ]
     yield "\n".join(["| Estimators | N | Seeds |", "|--:|---|--:|", *dict.fromkeys(blocks)])
@@ -110,8 +128,7 @@ def suite_page(name: str, results: idbench.Results) -> Iterator[str]:
     )
     if missing := {source.label for source in suite.datasets} - set(results.frame["dataset"]):
         yield f"Not at hand, and so left out: {', '.join(sorted(missing))}."
-    tables = [table for table in TABLES if (target / f"{table}.tex").exists()]
-    figures = [f"![{file.stem}]({file.name})" for file in sorted(target.glob("*.png"))]
+    figures = [f"![{file.stem}]({file.name})" for file in sorted((PUBLISHED / name).glob("*.png"))]
     for table in tables:
         yield f"## {table.replace('-', ' ').capitalize()}"
         yield (RUNS / name / "tables" / f"{table}.md").read_text("utf-8").strip()
@@ -126,30 +143,38 @@ def hardware() -> str:
     return f"{psutil.cpu_count()} cores of {model or platform.machine()} with {memory:.0f} GB"
 
 
-def index() -> Iterator[str]:
+def index(lines: dict[str, str]) -> Iterator[str]:
     yield "# Published results"
     yield (
         f"`make results` wrote these on {hardware()}. Each page gives the sizes and seeds that it used, which for most"
-        " are fewer than the suite's own. [Scores and the limit](../../docs/scores.md) defines the numbers. `auto` was"
-        " developed with `campadelli` in view, and frozen before it saw `held-out`."
+        " are fewer than the suite's own. [Scores and the limit](../../docs/scores.md) defines the numbers, and"
+        " [the default estimator](../../docs/auto.md) says which suites `auto` was developed on."
     )
-    rows = ["| Suite | About | Lowest mean error, in % |", "|---|---|---|"]
-    for name in PLANS:
-        if (PUBLISHED / name).is_dir():
-            board = leaderboard(Grid(idbench.load(RUNS / name).record))
-            best = board[board["place"].notna()].head(0 if name in UNRANKED else 3)
-            leaders = ", ".join(f"{estimator} {100 * row['score']:.1f}" for estimator, row in best.iterrows())
-            rows.append(f"| [{name}]({name}/README.md) | {describe_suite(installed().suites[name])} | {leaders} |")
-    yield "\n".join(rows)
+    rows = [lines[name] for name in PLANS if name in lines]
+    yield "\n".join(["| Suite | About | Lowest mean error, in % |", "|---|---|---|", *rows])
     yield "## Your estimator beside all the others"
-    yield "[campadelli/results.csv](campadelli/results.csv) holds every cell of that suite, so only yours is computed:"
-    rows_file = "results/published/campadelli/results.csv"
-    yield f"```console\n$ idbench run campadelli --plugin my_mle.py --include {rows_file}\n```"
+    yield "The rows behind these pages are installed with idbench, so only yours are computed:"
+    yield "```console\n$ idbench run campadelli --plugin my_mle.py --include published\n```"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suites", nargs="*", metavar="SUITE", help="by default all but sealed")
+    parser.add_argument("--seeds", type=int, help="at most this many")
+    parser.add_argument("--own", action="store_true", help="only each suite's own estimators")
+    parser.add_argument("--estimator", "-e", action="append", help="in place of all the estimators, as for `run`")
+    parser.add_argument("--timeout", type=float, help="seconds for one cell")
+    parser.add_argument("--jobs", type=int)
+    options, page = parser.parse_args(), PUBLISHED / "README.md"
+    if unknown := set(options.suites) - set(PLANS):
+        parser.error(f"there is no plan for {', '.join(sorted(unknown))}")
+    RUNS.mkdir(parents=True, exist_ok=True)
+    for name in options.suites or [name for name in PLANS if name != "sealed"]:
+        print(name, file=sys.stderr)
+        line = publish(name, planned(name, options), options.jobs)
+        lines = {found[1]: found[0] for found in re.finditer(r"^\| \[(.+?)\].*", page.read_text("utf-8"), re.MULTILINE)}
+        page.write_text("\n\n".join(index(lines | {name: line})) + "\n", "utf-8")
 
 
 if __name__ == "__main__":
-    RUNS.mkdir(parents=True, exist_ok=True)
-    for chosen in sys.argv[1:] or PLANS:
-        print(chosen, file=sys.stderr)
-        publish(chosen)
-    (PUBLISHED / "README.md").write_text("\n\n".join(index()) + "\n", "utf-8")
+    main()

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 import idbench
+from idbench.cli.run import AllStored
 from idbench.errors import InputError
 
 METRIC_HELP = (
@@ -33,6 +34,7 @@ def table(
     n: Annotated[list[int] | None, typer.Option("--n", "-n", help="Only these numbers of points.")] = None,
     against: Annotated[str | None, typer.Option(help="The estimator that versus or ablation is about.")] = None,
     fixed: Annotated[Texts, typer.Option(metavar="SPEC", help="A setting that was fixed beforehand.")] = None,
+    all_stored: AllStored = False,
     name: Annotated[
         Texts, typer.Option(metavar="SPEC=TEXT", help="What to call an estimator or a data set.", rich_help_panel=LOOK)
     ] = None,
@@ -60,7 +62,7 @@ def table(
     bare: Annotated[bool, typer.Option("--bare", help="No caption and no float.", rich_help_panel=LOOK)] = False,
 ) -> None:
     """Print one table from stored results."""
-    text = idbench.load(folder).table(
+    text = idbench.load(folder, all_stored=all_stored).table(
         metric,
         format or ("latex" if width or label or latex_name or latex_caption else "markdown"),
         kind=kind,

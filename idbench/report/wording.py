@@ -67,7 +67,7 @@ def what_ran(grid: Grid, cases: Sequence[int] | None = None, rows: Sequence[int]
     counts = grid.count(grid.asked)[:, own.index][slice(None) if rows is None else list(rows)]
     is_part = grid.record.provenance.get("part") or own["dataset"].nunique() < grid.cases["dataset"].nunique()
     suite = suite_name(grid.record)
-    start = f"{'Part of suite' if is_part else 'Suite'} {suite}: " * bool(suite)
+    start = f"Suite {suite}: " if suite and not is_part else ""
     estimators = counted(int(counts.any(axis=1).sum()), "estimator")
     return f"{start}{estimators} on {sets(own)}, N = {span(own['n'])}, {_seeds(counts)}."
 

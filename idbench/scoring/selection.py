@@ -28,6 +28,14 @@ def settings_of(label: str, described: Mapping[str, Description]) -> dict[str, s
     return {**described.get(label, Description()).settings, **labels.split(label)[1]}
 
 
+def _has(label: str, described: Mapping[str, Description], point: Mapping[str, str]) -> bool:
+    """A data set that was given no noise has noise=0."""
+    settings = settings_of(label, described)
+    if settings.get("noise", "none") == "none":
+        settings["noise"] = "0"
+    return all(_same(value, settings.get(key)) for key, value in point.items())
+
+
 def _standing_for(spec: str, present: Sequence[str], described: Mapping[str, Description], what: str) -> list[str]:
     wanted, version = labels.versioned(spec)
     alone, wanted = wanted.endswith(DEFAULT), wanted.removesuffix(DEFAULT)
@@ -35,31 +43,37 @@ def _standing_for(spec: str, present: Sequence[str], described: Mapping[str, Des
         return [label]
     candidates = [label for label in present if version in ("", labels.versioned(label)[1])]
     name, points = specs.parse(wanted)
+    named = [label for label in candidates if labels.split(label)[0] == name]
+    members = [label for label in candidates if label in described and described[label].family == name]
     found = []
     for point in points:
-        matches = [
-            label
-            for label in candidates
-            if labels.split(label)[0] == name
-            and all(_same(value, settings_of(label, described).get(key)) for key, value in point.items())
-        ]
+        own, kin = ([label for label in some if _has(label, described, point)] for some in (named, members))
         if alone:
-            matches = [label for label in matches if label in described and described[label].is_default]
+            own, kin = [label for label in own if label in described and described[label].is_default], []
         elif point:  # as in a run, what a spec leaves out is at its default, if there is such a row
-            matches = [label for label in matches if labels.split(label)[1].keys() <= point.keys()] or matches
-        else:
-            matches += [label for label in candidates if label in described and described[label].family == name]
-        if not matches:
+            own = [label for label in own if labels.split(label)[1].keys() <= point.keys()] or own
+        if not own + kin:
             raise unknown(f"{what} in these results", specs.write(name, point) if len(points) > 1 else spec, present)
-        found += matches
+        found += own + kin
     return found
 
 
 def matching(record: Record, column: str, wanted: Specs) -> list[str]:
-    """The labels that some specs stand for: a bare name for all its settings, and a family for its members."""
+    """The labels that some specs stand for: a bare name for all its settings, and a family for its members.
+
+    A spec after a minus sign is taken away from what comes before it or, at the start, from all.
+    """
     present = list(record.frame[column].unique())
     described = record.estimators if column == "estimator" else record.datasets
-    found = (label for spec in as_list(wanted) for label in _standing_for(spec, present, described, column))
+    found: list[str] = []
+    for index, spec in enumerate(as_list(wanted)):
+        if spec.startswith("-") and spec not in present:
+            left_out = set(_standing_for(spec[1:], present, described, column))
+            found = [label for label in (found if index else present) if label not in left_out]
+        elif spec == "all" and spec not in present:
+            found += present
+        else:
+            found += _standing_for(spec, present, described, column)
     return list(dict.fromkeys(found))
 
 
@@ -94,7 +108,7 @@ def restricted(
     """The record of some estimators, data sets and sizes only, in the order in which they are named."""
     frame, chosen = record.frame, {}
     for column, wanted in (("dataset", datasets), ("estimator", estimators)):
-        chosen[column] = matching(record, column, wanted) or list(record.frame[column].unique())
+        chosen[column] = matching(record, column, wanted) if wanted else list(record.frame[column].unique())
         frame = frame[frame[column].isin(chosen[column])]
     if sizes := [n] if isinstance(n, int) else list(n or ()):
         present = sorted(set(record.frame["n"]))

@@ -54,6 +54,10 @@ def estimates(scene: Scene) -> Iterator[Drawing]:
         yield Drawing(name, caption, partial(_estimates, scene, cases.sort_values("truth"), n))
 
 
+def _present(scene: Scene, cases: pd.DataFrame) -> list[int]:
+    return [row for row in scene.shown() if scene.grid.ran[row, cases.index].any()] or scene.shown()
+
+
 def _series(cases: pd.DataFrame) -> dict[str, pd.DataFrame]:
     kinds = cases["dataset"].map(lambda name: labels.without(name, "d"))
     longest = [kind for kind, count in kinds.value_counts().items() if count > 1][:MOST_SERIES]
@@ -65,7 +69,7 @@ def _series(cases: pd.DataFrame) -> dict[str, pd.DataFrame]:
 def _estimates(scene: Scene, cases: pd.DataFrame, n: int) -> Figure:
     """A panel for each estimator, with a marker for each series of data sets. On the user's axes, all in one."""
     grid = scene.grid
-    rows = [row for row in scene.shown() if grid.ran[row, cases.index].any()] or scene.shown()
+    rows = _present(scene, cases)
     series, values = _series(cases) if scene.ax is None else {"": cases}, grid.average(grid.estimate)
     names = [kind or ("other sets" if len(series) > 1 else "data sets") for kind in series]
     limit_name, limits = f"limit at N = {n:,}", [cases["limit"].iloc[0]] * bool(n)
@@ -159,7 +163,7 @@ def heat_map(scene: Scene) -> Iterator[Drawing]:
 
 
 def _heat_map(scene: Scene, cases: pd.DataFrame) -> Figure:
-    grid, rows = scene.grid, scene.shown()
+    grid, rows = scene.grid, _present(scene, cases)
     cut = np.ix_(rows, list(cases.index))
     values, failing = 100 * grid.average(grid.bias(relative=True))[cut], grid.failing[cut]
     down = [scene.name(row) for row in rows]

@@ -67,9 +67,9 @@ def floor_note(errors: Floats) -> str:
     return f" Errors below {LEAST_ERROR} % are drawn at that level." * bool((errors < floor(errors)).any())
 
 
-def error_axis(axes: Axes, errors: Floats, most: int = 7) -> None:
+def error_axis(axes: Axes, errors: Floats, most: int = 7, room: float = 1.08) -> None:
     if not is_wide(errors):
-        axes.set_ylim(0, 1.08 * float(np.nanmax(errors, initial=1)))
+        axes.set_ylim(0, room * float(np.nanmax(errors, initial=1)))
         axes.yaxis.set_major_locator(MaxNLocator(most - 1, steps=[1, 2, 5, 10]))
         return
     logarithmic(axes, "y", most)

@@ -49,7 +49,7 @@ def _trend(scene: Scene, sweep: sweeps.Sweep, name: str, x_label: str) -> Iterat
     over = "seeds" if sweeps.has_seeds(grid, sweep) else "data sets"
 
     def frame(axes: Axes, ticks: int) -> None:
-        panels.error_axis(axes, errors, ticks)
+        panels.error_axis(axes, errors, ticks, room=1.2)  # for the bands
         _level_axis(axes, x, x_label == SIZE, ticks)
 
     def draw() -> Figure:

@@ -45,4 +45,7 @@ def prose(text: str) -> str:
     )
     text = " ".join(words).replace(r"2$\cdot$log$_1$$_0$ N", r"$2\log_{10} N$").replace(r" \textgreater{} ", " $>$ ")
     text = text.replace(r"\textbar{}", "$|$")
+    text = re.sub(
+        r"(?<=\. )(\{\*\}|\$\\d?dagger\$|\$\\mathsection\$|\$\^\\circ\$) ", r"\1~", text
+    )  # a mark and its note
     return re.sub(r"(?<=\d) (?=\\%)", r"\\,", re.sub(r"(?<= )[dDNp](?=[,.]?( |$))", r"$\g<0>$", text))

@@ -188,6 +188,7 @@ def page_data(grid: Grid) -> dict[str, Any]:
         "metrics": _metrics(grid),
         "cells": cell_data(grid),
         "statuses": STATUSES,
+        "allStored": bool(record.provenance.get("all_stored")),
         "formats": _formats(words),
         "legend": [[list(headings), text] for headings, text in by_estimator.LEGEND.items()],
         "scoreLegend": {basis: by_estimator.score_legend(basis) for basis in BASES},

@@ -15,6 +15,8 @@ def _column(table: ReportTable, wanted: str) -> int:
     for names in zip(*spellings, strict=True):
         if wanted.lower() in (lowered := [name.lower() for name in names]):
             return lowered.index(wanted.lower())
+    if wanted.lower().startswith("score") and heads[0].text == "#":
+        return table.stubs  # without gaps the score is the error, and has no column of its own
     raise unknown("column of this table", wanted, [cell.label or cell.text for cell in heads])
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from idbench.arrays import Booleans
 from idbench.report import wording
-from idbench.report.table_model import ABSENT, FAILED, ReportTable, TableCell, number, words
+from idbench.report.table_model import ABSENT, ReportTable, TableCell, number, words
 from idbench.report.tables.cells import heading, mean_cells, meaning, ranked_numbers, scale
 from idbench.report.tables.request import Request
 from idbench.scoring import properties, ranks, reach, standings, sweeps
@@ -125,7 +125,7 @@ def costs(request: Request) -> ReportTable | None:
     if found is None:
         return None
     digits, scored = request.rounded(METRICS["log-ratio"]).digits, grid.select("all")
-    marks = [FAILED * bool(failing) for failing in grid.failing[:, scored].sum(axis=1)]
+    marks = [cell.marks for cell in mean_cells(grid, METRICS["log-ratio"], scored)]
     columns = {
         name.capitalize(): [number(cost, digits)._replace(marks=mark) for cost, mark in zip(own, marks, strict=True)]
         for name, own in zip(found.properties, found.octaves.T, strict=True)

@@ -169,7 +169,7 @@ def test_a_caption_says_what_was_run():
         "5 estimators on 4 data sets (8 with their levels of noise), N = 1,000, 20 seeds for 2 estimators and 2 for 3."
     )
     assert f"Suite synthetic: {expected}" in markdown(replace(record, frame=frame), kind="leaderboard")
-    assert "Part of suite synthetic: 5 estimators on 1 data set (" in markdown(record, datasets="sphere")
+    assert "by data set. 5 estimators on 1 data set (" in markdown(record, datasets="sphere")
     assert "synthetic" not in markdown(replace(record, provenance={"suite": "synthetic", "other_data": True}))
     assert "95 % sampling intervals" in markdown(record, kind="scores")
 

@@ -24,12 +24,21 @@ def record(record_of):
         ("mine:k=20", ["mine", "mine@1a2b3c"]),
         ("mine:k=5.0", ["mine:k=5"]),
         ("mine:k=20:trim=0", ["mine:trim=0"]),
+        (["-mine", "mine:default"], ["other", "mine"]),
+        (["all", "-mine:k=5", "-local"], ["mine", "mine:trim=0", "mine@1a2b3c"]),
+        ("custom:k=5", ["mine:k=5"]),
         ("mine@1a2b3c", ["mine@1a2b3c"]),
         (["local", "mine:k=5"], ["other", "mine:k=5"]),
     ],
 )
 def test_a_spec_chooses_what_it_would_have_run(record, specs, expected):
     assert Grid(restricted(record, specs)).estimators == expected
+
+
+def test_a_set_without_noise_is_chosen_by_noise_0(record_of):
+    sets = dict.fromkeys(["x", "x:noise=0.1", "y:d=2"], Description(family="plain"))
+    record = record_of({"a": {name: [2] for name in sets}}, dict.fromkeys(sets, 2), datasets=sets)
+    assert list(Grid(restricted(record, datasets="plain:noise=0")).cases["dataset"]) == ["x", "y:d=2"]
 
 
 def test_the_order_of_data_sets_does_not_depend_on_who_ran_them(record):

@@ -61,25 +61,24 @@ function standingFor(entries, typed) {
   const tests = [
     (entry) => [entry.name, entry.family].includes(typed),
     (entry) => [entry.spec, entry.label].includes(typed),
+    () => word === "all",
     (entry) => [entry.name, entry.family, entry.label, entry.text].some((text) => text.toLowerCase() === word),
     (entry) => [entry.label, entry.text].some((text) => text.toLowerCase().includes(word)),
   ];
   return tests.map((test) => entries.filter(test)).find((found) => found.length) ?? [];
 }
 
-// The entries that a query keeps, in its order, and its words that mean none.
+// The entries that a query keeps, in its order, and its words that mean none. A minus sign takes away.
 function chosenBy(entries, query) {
-  const words = wordsOf(query).map((word) => {
+  const words = wordsOf(query);
+  const kept = new Set(words.length && !words[0].startsWith("-") ? [] : entries);
+  const unknown = words.filter((word) => {
     const isLeftOut = word.startsWith("-");
-    return { word, isLeftOut, found: standingFor(entries, unquoted(word.slice(isLeftOut))) };
+    const found = standingFor(entries, unquoted(word.slice(isLeftOut)));
+    for (const entry of found) kept[isLeftOut ? "delete" : "add"](entry);
+    return !found.length;
   });
-  const [kept, leftOut] = [false, true].map((kind) => words.filter((one) => one.isLeftOut === kind));
-  const excluded = new Set(leftOut.flatMap((one) => one.found));
-  const listed = kept.length ? [...new Set(kept.flatMap((one) => one.found))] : entries;
-  return {
-    entries: listed.filter((entry) => !excluded.has(entry)),
-    unknown: words.filter((one) => !one.found.length).map((one) => one.word),
-  };
+  return { entries: [...kept], unknown };
 }
 
 function choiceOf(state) {
@@ -104,7 +103,7 @@ function commandFor(choice, options) {
   const listed = (flag, chosen, all) =>
     chosen.length === all.length && chosen.every((entry, index) => entry === all[index]) ? [] : chosen.flatMap((entry) => [flag, entry.spec]);
   const words = [
-    ...["idbench", "table", ".", ...options],
+    ...["idbench", "table", ".", ...(data.allStored ? ["--all-stored"] : []), ...options],
     ...listed("-e", choice.estimators, data.estimators),
     ...listed("-d", choice.datasets, data.datasets),
     ...(choice.n ? ["--n", `${choice.n}`] : []),
