@@ -30,6 +30,7 @@ LEAST = {"m": 1, "max_m": PLATEAU + 1, "delay": 1, "theiler": 0, "surrogates": 0
 WINDOW_MEMORIES = 3  # correlation times in the Theiler window
 TEST_LAGS = 4  # noise fills this many dimensions, and the attractors that the test can find do not
 SCREEN_LAGS, NOISE_FILLS = 8, 0.45  # noise shows this share of such an embedding's dimension, even if it is colored
+BROKEN_CURVE = 0.9  # a cycle with jumps shows less than this dimension, or none
 DRAWN_STATES = 5000
 
 
@@ -131,7 +132,7 @@ def _attractor(record: Floats, notes: Sequence[str], options: _Options) -> Attra
         test = _test(record, way, max(TEST_LAGS, math.ceil((level or 0) / width)), options.surrogates, rng)
     is_noise = test is not None and not m and not test.stands_out and not cycles.recurs(given)
     result = judged(replace(blank, p_value=test.p_value if test else None), found, memory, m is not None, is_noise)
-    if result.verdict != "finite" and not m and (cycle := cycles.folding_period(given)):
+    if (result.dimension or 0) < BROKEN_CURVE and n >= FEWEST_VALUES and not m and (cycle := cycles.folding_period(given)):
         return nearly_periodic(blank, cycle)
     return result
 

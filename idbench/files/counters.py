@@ -21,6 +21,7 @@ IDENTIFIER = re.compile(r"id|idx|index|unnamed: 0(\.\d)?|(.*[ _.])?(id|date|date
 CLOCK = re.compile(r"(t|time|timestamp|date|datetime|year|day|step|frame|epoch)([ _(\[].*)?", re.IGNORECASE)
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def judge_counters(numbers: Floats, names: Sequence[str], places: Sequence[int]) -> dict[int, Judgment]:
     """Of these columns of points, those that are or could be row numbers, identifiers or clocks."""
     found: dict[int, Judgment] = {}
@@ -46,6 +47,7 @@ def judge_counters(numbers: Floats, names: Sequence[str], places: Sequence[int])
     return found
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def find_clocks(numbers: Floats, names: Sequence[str], places: Sequence[int]) -> dict[int, Judgment]:
     """Of these columns of a time series, those that only ever rise or fall, or that count round as months do."""
 
@@ -60,9 +62,8 @@ def find_clocks(numbers: Floats, names: Sequence[str], places: Sequence[int]) ->
 
 def _suspects(numbers: Floats, names: Sequence[str], places: Sequence[int]) -> dict[int, Floats]:
     top = numbers[:PREVIEW_ROWS]
-    with np.errstate(invalid="ignore"):
-        steps = np.diff(top, axis=0)
-        distinct = ~(np.diff(np.sort(top, axis=0), axis=0) == 0).any(axis=0)
+    steps = np.diff(top, axis=0)
+    distinct = ~(np.diff(np.sort(top, axis=0), axis=0) == 0).any(axis=0)
     whole = ~(top > np.floor(top)).any(axis=0)
     monotone = ~(steps < 0).any(axis=0) | ~(steps > 0).any(axis=0)
     suspect = distinct & (monotone | whole)

@@ -72,7 +72,9 @@ def parse(text: bytes) -> Table:
         with suppress(pyarrow.ArrowInvalid):
             table = parsed(body, quote=False)  # every line is a whole row, so a stray quote had swallowed some
     if table is None:
-        table = parsed(_squared(body, len(names), separator))
+        if not (squared := _squared(body, len(names), separator)):
+            raise InputError("There are no rows of numbers in it.")
+        table = parsed(squared)
     found = arrow.as_table(table, comma)
     return Table.of_array(found.numbers) if len(found.numbers) == 1 and not any(names) else found
 

@@ -212,7 +212,7 @@ class PointCloud:
 
     def vectors(self, origins: ArrayLike, ends: ArrayLike) -> Floats:
         """A new array of the vectors from each origin to its row of `ends`, which go the short way round a period."""
-        if not isinstance(space := self._space, Coordinates) or self.metric != "euclidean":
+        if not isinstance(space := self._space, Coordinates) or self.metric == "hamming":
             raise UnsupportedError(space.lack)
         vectors = space.matrix.take(np.asarray(ends), axis=0)
         vectors -= space.matrix[np.asarray(origins), None]

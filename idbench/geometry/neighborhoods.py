@@ -2,6 +2,7 @@
 
 Each function takes `queries`, the numbers of the points to visit, and by default visits all. With `centered`,
 vectors start at the mean of the k neighbors instead of at the point, which is not one of them.
+The cloud's metric chooses the neighbors, and the inner products are always Euclid's.
 """
 
 from collections.abc import Callable
@@ -52,11 +53,12 @@ def map_grams(
     if cloud.is_sparse:  # k² sparse differences for each point would take hours
         raise UnsupportedError("This method needs dense coordinates, and the sparse matrix is too large for that.")
     neighbors = cloud.neighbors(k, queries)
+    power = 1 if cloud.metric == "hamming" else 2  # a count of differences is a squared distance between indicators
 
     def chunk(rows: slice) -> NDArray[Any]:
-        indices, squares = neighbors.indices[rows], neighbors.distances[rows] ** 2
+        indices, squares = neighbors.indices[rows], neighbors.distances[rows] ** power
         among = cloud.distances(indices[:, :, None], indices[:, None])
-        gram = (squares[:, :, None] + squares[:, None] - among**2) / 2
+        gram = (squares[:, :, None] + squares[:, None] - among**power) / 2
         if centered:
             gram -= gram.mean(axis=1, keepdims=True)
             gram -= gram.mean(axis=2, keepdims=True)
@@ -89,7 +91,7 @@ def cosines(gram: Floats) -> Floats:
 
 
 def _has_vectors(cloud: PointCloud) -> bool:
-    return cloud.metric == "euclidean" and not cloud.is_sparse
+    return cloud.metric in ("euclidean", "manhattan") and not cloud.is_sparse
 
 
 def _gram(vectors: Floats) -> Floats:

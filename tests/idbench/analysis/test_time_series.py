@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.signal import butter, filtfilt, lfilter
+from scipy.signal import butter, filtfilt, lfilter, sawtooth
 
 import idbench
 from idbench.analysis import surrogates
@@ -116,9 +116,9 @@ def test_tones_keep_their_dimension_though_they_are_linear(rates):
     assert idbench.series(values).dimension == pytest.approx(len(rates), rel=0.1)
 
 
-@pytest.mark.parametrize("level", [0, 0.8])
-def test_a_square_wave_or_pulses_are_periodic(level):
-    result = idbench.series(np.sign(np.sin(0.1 * np.arange(4000)) - level), surrogates=0)
+@pytest.mark.parametrize("wave", [lambda t: np.sign(np.sin(t)), lambda t: np.sin(t) > 0.8, sawtooth])
+def test_a_square_wave_pulses_and_a_sawtooth_are_periodic(wave):
+    result = idbench.series(wave(0.1 * np.arange(4000)), surrogates=0)
     assert (result.verdict, result.dimension) == ("periodic", 1)
     assert "62.8" in result.notes[0]
 

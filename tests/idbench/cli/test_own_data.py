@@ -7,6 +7,8 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.io
+import scipy.sparse
 from PIL import Image
 from scipy.spatial.distance import pdist, squareform
 
@@ -229,4 +231,27 @@ def test_a_volume(command, name):
     else:
         np.save(name, ball)
     answer, result = command(f"image {name} --outline --json").json, idbench.image(ball, outline=True)
+    assert (answer["dimension"], answer["notes"]) == (result.dimension, result.notes)
+
+
+TABLE = pd.DataFrame(np.vstack([CUBE[:200], CUBE[:2]]).round(6)).add_prefix("x").assign(day=range(202), site="a")
+TABLE.iloc[5, 1] = np.nan
+ARRAY = np.c_[np.linspace(0, 1, 300), CUBE[:300, :2]]
+SPARSE = scipy.sparse.csr_array(np.where(CUBE[:300] > 0.3, CUBE[:300], 0))
+SAVED = {
+    "a.csv": (TABLE, lambda name: TABLE.to_csv(name, index=False)),
+    "a.xlsx": (TABLE, lambda name: TABLE.to_excel(name, index=False)),
+    "a.parquet": (TABLE, TABLE.to_parquet),
+    "a.npy": (ARRAY, lambda name: np.save(name, ARRAY)),
+    "a.mat": (ARRAY, lambda name: scipy.io.savemat(name, {"x": ARRAY})),
+    "a.npz": (SPARSE, lambda name: scipy.sparse.save_npz(name, SPARSE)),
+    "a.mtx": (SPARSE, lambda name: scipy.io.mmwrite(name, SPARSE)),
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_every_format_gives_the_answer_and_the_notes_of_python(command, name):
+    data, save = SAVED[name]
+    save(name)
+    (answer,), result = command(f"estimate {name} -e mle --json").json, idbench.estimate(data, "mle")
     assert (answer["dimension"], answer["notes"]) == (result.dimension, result.notes)

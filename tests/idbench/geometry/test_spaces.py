@@ -12,6 +12,7 @@ from scipy.spatial.distance import cdist, pdist, squareform
 import idbench
 from idbench import InputError, PointCloud, UnsupportedError
 from idbench.geometry import sparse
+from idbench.geometry.neighborhoods import spectra
 from idbench.geometry.ties import TIE
 
 RNG = np.random.default_rng(0)
@@ -146,3 +147,9 @@ def test_random_points_have_no_ties(columns):
 def test_bad_input_is_named(build, reason):
     with pytest.raises(InputError, match=reason):
         build()
+
+
+def test_local_spectra_are_euclids_whatever_chooses_the_neighbors():
+    assert dimension(PointCloud(CUBE, metric="manhattan"), "local-pca") == 5
+    bits = RNG.random((300, 12)) < 0.5
+    np.testing.assert_allclose(spectra(PointCloud(bits, metric="hamming"), 9), spectra(PointCloud(bits), 9), atol=1e-9)
