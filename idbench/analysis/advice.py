@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from idbench.analysis.summary import Remarks, Result
+from idbench.analysis.summary import Remarks, Result, number
 from idbench.geometry import cautions, limits
 from idbench.geometry.cloud import PointCloud
 from idbench.interface.estimators import Curve, Estimate, Method
@@ -111,7 +111,7 @@ def _impossible(dimension: float, cloud: PointCloud) -> str:
         or cautions.tied_neighbors(cloud)
         or ["The method breaks down where some point's neighbors are all about equally far. Try another."]
     )
-    return f"A dimension of {dimension:,.4g} is impossible {room}. {cause[0]}"
+    return f"A dimension of {number(dimension)} is impossible {room}. {cause[0]}"
 
 
 def _by_scale(cloud: PointCloud) -> Curve | None:

@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 
 from idbench.analysis import boxes, masks
+from idbench.analysis.summary import span
 from idbench.arrays import Booleans, Floats
 from idbench.errors import InputError, require_known
 from idbench.files import objects, pictures
@@ -85,7 +86,7 @@ def _by_threshold(levels: Floats, mode: Mode, outline: bool, usual: float) -> Cu
 def _on_thresholds(curve: Curve) -> str:
     return (
         f"The answer depends {'little ' if np.ptp(curve.y) <= STEADY and len(curve.y) > 1 else ''}on the threshold: it"
-        f" is {curve.y.min():.2f} to {curve.y.max():.2f} for cuts {100 * curve.x[0]:.0f} to {100 * curve.x[-1]:.0f} %"
+        f" is {span((curve.y.min(), curve.y.max()))} for cuts {100 * curve.x[0]:.0f} to {100 * curve.x[-1]:.0f} %"
         f" of the way from the background to the figure, and {100 * INK:.0f} % was used."
     )
 

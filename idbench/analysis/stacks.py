@@ -135,6 +135,8 @@ def for_each(work: Callable[[Item], Found], items: Sequence[Item], parallel: boo
 
 
 def _items(stack: Any) -> list[tuple[Any, Any]]:
+    if getattr(stack, "ndim", 0) == 1 and hasattr(stack, "to_dict") and str(stack.dtype) == "object":
+        stack = stack.to_dict()  # a Series of clouds
     if objects.is_table(stack) or (getattr(stack, "ndim", 3) < 3 and str(stack.dtype) != "object"):
         raise InputError("This is one cloud, and a stack has three axes or is a list or a dict. For classes, give by=.")
     if not isinstance(stack, Iterable) or isinstance(stack, str):

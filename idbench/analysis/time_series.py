@@ -132,7 +132,12 @@ def _attractor(record: Floats, notes: Sequence[str], options: _Options) -> Attra
         test = _test(record, way, max(TEST_LAGS, math.ceil((level or 0) / width)), options.surrogates, rng)
     is_noise = test is not None and not m and not test.stands_out and not cycles.recurs(given)
     result = judged(replace(blank, p_value=test.p_value if test else None), found, memory, m is not None, is_noise)
-    if (result.dimension or 0) < BROKEN_CURVE and n >= FEWEST_VALUES and not m and (cycle := cycles.folding_period(given)):
+    if (
+        (result.dimension or 0) < BROKEN_CURVE
+        and n >= FEWEST_VALUES
+        and not m
+        and (cycle := cycles.folding_period(given))
+    ):
         return nearly_periodic(blank, cycle)
     return result
 

@@ -37,8 +37,7 @@ def as_rows(data: Any, categories: bool = False) -> Any:
     if sparse.is_sparse(data):
         return Table.of_array(data).numbers
     array = as_array(data)
-    if categories and np.asarray(array[:1]).dtype.kind in "USO":
-        array = np.unique(np.asarray(array, str), return_inverse=True)[1].reshape(np.shape(array))
+    array = _numbered(array) if categories else array
     if type(array) is np.ndarray and array.ndim == 2 and array.dtype.kind in "iuf" and array.size:
         return array
     matrix = checks.as_matrix(array)
@@ -78,6 +77,22 @@ def as_table(data: Any, key: str | None = None, by: str | None = None) -> Table:
     except (TypeError, ValueError) as error:
         raise InputError(f"The data must be real numbers in rows of equal length: {error}.") from error
     return Table.of_array(array)
+
+
+def _numbered(data: Any) -> Any:
+    """Categories given as text, as numbers. A list of sequences such as "ACGT" has a column for each place."""
+    try:
+        array = np.asarray(data)
+    except ValueError as error:
+        raise InputError(f"The rows must be of equal length: {error}") from error
+    if array.dtype.kind not in "USO" or not array.size or not isinstance(array.flat[0], str | bytes):
+        return data
+    array = array.astype(str)
+    if array.ndim == 1:
+        if len(lengths := set(map(len, array))) > 1:
+            raise InputError(f"The sequences have {min(lengths)} to {max(lengths)} letters. Align them first.")
+        array = np.array([list(sequence) for sequence in array])
+    return np.unique(array, return_inverse=True)[1].reshape(array.shape)
 
 
 def _cells(column: Any) -> Cells:

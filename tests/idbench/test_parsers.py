@@ -12,16 +12,24 @@ from idbench.harness.suites import load_suite
 from idbench.registry import installed
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
-NUMBERS = st.sampled_from(["0", "1", "2", "-1", "0.5", "1,5", "1e308", "-1e308", "1e999", "nan", "inf", "9" * 400, "²", "٣"])
-CELLS = NUMBERS | st.sampled_from(["", "id", "t", "label", "Total", '"', "n/a", "#", "[1, 2]", "True"]) | st.text(max_size=3)
+NUMBERS = st.sampled_from(
+    ["0", "1", "2", "-1", "0.5", "1,5", "1e308", "-1e308", "1e999", "nan", "inf", "9" * 400, "²", "٣"]
+)
+CELLS = (
+    NUMBERS
+    | st.sampled_from(["", "id", "t", "label", "Total", '"', "n/a", "#", "[1, 2]", "True"])
+    | st.text(max_size=3)
+)
 NAMES = st.sampled_from(["mle", "twonn", "all", "local", "sphere", "hypercube", "lorenz", ""])
 SETTINGS = st.tuples(st.sampled_from(["k", "d", "noise", "method", "n", ""]), CELLS).map("=".join)
 SPECS = st.tuples(NAMES, st.lists(SETTINGS, max_size=3)).map(lambda parts: ":".join([parts[0], *parts[1]]))
 KEYS = ["estimators", "datasets", "n", "seeds", "timeout", "block", "published", "names", "table", "name", "truth"]
 VALUES = st.recursive(
     NUMBERS | SPECS.map(ascii) | st.sampled_from(["true", "1979-05-27"]),
-    lambda inner: st.lists(inner, max_size=3).map(lambda items: f"[{', '.join(items)}]")
-    | st.tuples(st.sampled_from(KEYS), inner).map(lambda pair: "{{ {} = {} }}".format(*pair)),
+    lambda inner: (
+        st.lists(inner, max_size=3).map(lambda items: f"[{', '.join(items)}]")
+        | st.tuples(st.sampled_from(KEYS), inner).map(lambda pair: "{{ {} = {} }}".format(*pair))
+    ),
     max_leaves=4,
 )
 

@@ -121,6 +121,6 @@ def test_a_name_settles_it():
 def test_text_is_data_where_categories_are_compared():
     frame = pd.DataFrame(RNG.choice(list("ACGT"), (200, 12))).assign(name=[f"read {i}" for i in range(200)])
     letters = frame.to_numpy()[:, :12]
-    for given in (frame, letters, letters.astype(str)):
+    for given in (frame, letters, letters.astype(str), list(map("".join, letters))):
         cloud = Preparation(metric="hamming").of(given).cloud
         assert cloud.distances(0, 1) == np.sum(letters[0] != letters[1])
