@@ -17,6 +17,7 @@ from skdim.id import lPCA
 import idbench
 from benchmarks.timing import Row, Seconds, dadapy_python
 from idbench.geometry import search
+from idbench.registry import installed
 
 TARGET, HIDALGO_TARGET, BOUND_TARGET = 3, 10, 1 / 1.5
 SIZES = (2500, 40), (20_000, 500)
@@ -43,7 +44,9 @@ def signal(n: int, columns: int) -> np.ndarray:
 
 
 def _ours(points: np.ndarray, spec: str, **geometry: object) -> Callable[[], object]:
-    return lambda: idbench.estimate(idbench.PointCloud(points, **geometry) if geometry else points, spec)
+    """The method with its cloud. `idbench.estimate` would add a diagnosis of the data, which has a row of its own."""
+    method = installed().method(spec)
+    return lambda: method.apply(idbench.PointCloud(points, **geometry))
 
 
 def _elsewhere(program: str | Path, *arguments: str, points: np.ndarray, text: bool = False) -> Seconds:
@@ -70,15 +73,15 @@ def rows() -> Iterator[Row]:
             yield Row(f"{spec}, {size}", _ours(x, spec), {"scikit-dimension": partial(lPCA(version).fit, x)}, TARGET)
         bound = {"the product and its eigenvectors": lambda x=x: np.linalg.eigh(x.T @ x)}
         yield Row(f"marchenko-pastur beside its bound, {size}", _ours(x, "marchenko-pastur"), bound, BOUND_TARGET)
+        theirs = {"scikit-dimension": partial(lPCA("MP").fit, x)}
+        yield Row(f"marchenko-pastur with advice, {size}", partial(idbench.estimate, x, "marchenko-pastur"), theirs)
         theirs = {"scikit-dimension": partial(lPCA("parallel", n_permutations=10).fit, x)}
         yield Row(f"parallel-analysis, 10 shuffles, {size}", _ours(x, "parallel-analysis:repeats=10"), theirs, TARGET)
-        few = x[:4000] + rng.normal(0, 2, x[:4000].shape)  # scikit-dimension decomposes an N x N matrix
+        few = x[:4000] + rng.normal(0, 2, x[:4000].shape)  # these two peers work on N x N matrices
         theirs = {"scikit-dimension": partial(lPCA("scRMT").fit, few)}
         yield Row(f"scrmt, {len(few):,} x {columns}", _ours(few, "marchenko-pastur:rule=scrmt"), theirs, TARGET)
-        theirs = _peer("dimensionality", "ratio", x)
-        yield Row(
-            f"corrected participation ratio, {size}", _ours(x, "participation-ratio:correct=both"), theirs, TARGET
-        )
+        ours, theirs = _ours(few, "participation-ratio:correct=both"), _peer("dimensionality", "ratio", few)
+        yield Row(f"corrected participation ratio, {len(few):,} x {columns}", ours, theirs, TARGET)
         yield Row(f"hysime, {size}", _ours(x, "hysime"), _peer("pysptools", "hysime", x), TARGET)
         for name in ("fci", "local-fci", "extreme-value", "diffusion"):
             yield Row(f"{name}, {size}", _ours(x, name))

@@ -203,6 +203,13 @@ def test_the_spanning_tree_is_exact_on_clusters_and_ties(n, columns, clusters, r
     np.testing.assert_allclose(np.sort(spanning_tree(cloud)), linkage(pdist(cloud.points), "single")[:, 2])
 
 
+def test_persistent_homology_is_the_same_from_a_matrix_as_from_searches(monkeypatch):
+    points = cube(300, 4, 30)
+    by_matrix = idbench.estimate(points, "persistent-homology").dimension
+    monkeypatch.setattr("idbench_plugins.graph.persistent_homology.SMALL", 0)
+    assert idbench.estimate(points, "persistent-homology").dimension == pytest.approx(by_matrix)
+
+
 def test_the_spanning_tree_honors_the_theiler_window():
     points = np.random.default_rng(0).random((200, 2)) + 5 * (np.arange(200) // 50)[:, None]
     allowed = np.triu(squareform(pdist(points)), 4)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 import idbench
-from idbench.arrays import Floats
+from idbench.arrays import Floats, Integers
 from idbench.geometry.scaling import slope
 from idbench.geometry.threads import parallel_map
 from idbench_plugins.parameters import at_least, between
@@ -14,7 +14,7 @@ LARGEST_POWER = 20  # beyond it the longest edge is all that counts
 
 
 def growth(
-    edges: Callable[[idbench.PointCloud], Floats],
+    edges: Callable[[Integers | None], Floats],
     cloud: idbench.PointCloud,
     rng: np.random.Generator,
     gamma: float,
@@ -25,7 +25,7 @@ def growth(
 ) -> tuple[Floats, Floats]:
     """Geometric sizes from the share `smallest` of the cloud to all of it, and each one's `repeats` total lengths.
 
-    `edges` gives the edge lengths of a subsample's graph, and needs `fewest` points.
+    `edges` gives the edge lengths of the graph on the points so numbered, or on all, and needs `fewest` points.
     """
     between(0, LARGEST_POWER, gamma=gamma)
     between(0, 1, smallest=smallest)
@@ -34,9 +34,9 @@ def growth(
     cloud.require(int(np.ceil(max(fewest / smallest, 1 / (1 - smallest)))))
     counts = np.geomspace(smallest * cloud.n, cloud.n, sizes).round().astype(int)
     draws = [rng.choice(cloud.n, count, replace=False) for count in counts[:-1] for _ in range(repeats)]
-    whole = edges(cloud)
+    whole = edges(None)
     unit = whole.max()  # keeps high powers within range
-    lengths = parallel_map(lambda draw: np.sum((edges(cloud.subset(draw)) / unit) ** gamma), draws)
+    lengths = parallel_map(lambda draw: np.sum((edges(draw) / unit) ** gamma), draws)
     return counts.astype(float), np.reshape(lengths + repeats * [np.sum((whole / unit) ** gamma)], (sizes, repeats))
 
 
@@ -53,3 +53,10 @@ def from_slope(counts: Floats, lengths: Floats, gamma: float) -> idbench.Estimat
             " few points for so high a dimension, can cause this."
         )
     return idbench.Estimate(gamma / (1 - rate), curve=length_curve(counts, lengths))
+
+
+def on_subsets(
+    edges: Callable[[idbench.PointCloud], Floats], cloud: idbench.PointCloud
+) -> Callable[[Integers | None], Floats]:
+    """`edges` of a cloud, as `growth` takes it."""
+    return lambda rows: edges(cloud if rows is None else cloud.subset(rows))

@@ -4,7 +4,7 @@ import numpy as np
 
 import idbench
 from idbench_plugins.caps import cap_notes, largest_candidate
-from idbench_plugins.graph.growth import from_slope, growth, length_curve
+from idbench_plugins.graph.growth import from_slope, growth, length_curve, on_subsets
 from idbench_plugins.parameters import at_least
 
 CARTER = idbench.Citation(
@@ -40,9 +40,8 @@ def knn_graph(
     Noise in the slope is magnified by d², it runs low in high dimension, and a far outlier dominates the sum.
     """
     at_least(1, k=k)
-    counts, lengths = growth(
-        lambda part: part.neighbors(k).distances, cloud, rng, gamma, sizes, repeats, smallest, max(k + 1, 3)
-    )
+    edges = on_subsets(lambda part: part.neighbors(k).distances, cloud)
+    counts, lengths = growth(edges, cloud, rng, gamma, sizes, repeats, smallest, max(k + 1, 3))
     means = lengths.mean(axis=1)
     if not integer:
         return from_slope(counts, means, gamma)

@@ -1,9 +1,13 @@
 """The growth of the minimum spanning tree."""
 
+from functools import partial
+
 import numpy as np
+import scipy
 
 import idbench
-from idbench_plugins.graph.growth import from_slope, growth
+from idbench.arrays import Floats, Integers
+from idbench_plugins.graph.growth import from_slope, growth, on_subsets
 from idbench_plugins.graph.spanning_tree import spanning_tree
 
 SCHWEINHART = idbench.Citation(
@@ -15,6 +19,7 @@ SCHWEINHART = idbench.Citation(
     volume="372",
     pages="107291",
 )
+SMALL = 500  # points; up to it, one matrix of distances serves all the trees faster than a search for each
 
 
 @idbench.estimator(family="graph", title="PH dimension", citations=[SCHWEINHART])
@@ -35,5 +40,13 @@ def persistent_homology(
     It cannot see a dimension below `gamma`, so lower that for a Cantor set. It runs low in high dimension, and wide
     gaps between clusters or a far outlier dominate the sum.
     """
-    counts, lengths = growth(spanning_tree, cloud, rng, gamma, sizes, repeats, smallest, fewest=3)
+    is_small = cloud.n <= SMALL and cloud.has_distances and not cloud.theiler
+    edges = partial(_merge_heights, cloud.distance_matrix()) if is_small else on_subsets(spanning_tree, cloud)
+    counts, lengths = growth(edges, cloud, rng, gamma, sizes, repeats, smallest, fewest=3)
     return from_slope(counts, np.exp(np.log(lengths).mean(axis=1)), gamma)
+
+
+def _merge_heights(distances: Floats, rows: Integers | None) -> Floats:
+    """Those of single linkage, which are the edges of the minimum spanning tree."""
+    block = distances if rows is None else distances[rows][:, rows]
+    return np.asarray(scipy.cluster.hierarchy.single(scipy.spatial.distance.squareform(block, checks=False))[:, 2])

@@ -59,11 +59,10 @@ def _nearest_outside(cloud: idbench.PointCloud, labels: Integers, queries: Integ
     """For each query, the nearest point with another label, and how far it is."""
     if cloud.has_points and not cloud.theiler and len(queries) >= MANY_QUERIES:
         return _by_halves(cloud.points, labels, queries)
-    matrix = cloud.points if cloud.has_points else cloud.distance_matrix()
 
     def chunk(part: slice) -> Floats:
         rows = queries[part]
-        block = scipy.spatial.distance.cdist(matrix[rows], matrix) if cloud.has_points else matrix[rows]
+        block = cloud.distances(rows[:, None], np.arange(cloud.n))
         block[(labels[rows, None] == labels) | (np.abs(cloud.rows[rows, None] - cloud.rows) <= cloud.theiler)] = np.inf
         return np.column_stack([block.min(axis=1), block.argmin(axis=1)])
 
