@@ -7,6 +7,7 @@ import pytest
 from scipy.integrate import quad
 
 import idbench
+from idbench_plugins.rank._shuffle import shuffled
 from idbench_plugins.rank.minka import log_evidence
 from idbench_plugins.rank.noise import marchenko_pastur_median
 
@@ -59,6 +60,13 @@ def test_parallel_analysis_agrees_with_scikit_dimension(null):
     points = signal(200, 30, 8, 5, 1)
     theirs = lPCA("parallel", null=null, random_state=0).fit(points).dimension_
     assert 0 < idbench.estimate(points, "parallel-analysis", null=null).dimension == theirs < 8
+
+
+def test_every_order_of_a_row_is_equally_likely():
+    draws = np.random.default_rng(0).integers(2**32, size=(24_000, 4), dtype=np.uint32)
+    orders, counts = np.unique(shuffled(np.tile(np.arange(4.0), (24_000, 1)), draws), axis=0, return_counts=True)
+    assert (np.sort(orders) == np.arange(4)).all()
+    np.testing.assert_allclose(counts, np.full(24, 1000), rtol=0.12)
 
 
 def test_minkas_evidence_is_scikit_dimensions():

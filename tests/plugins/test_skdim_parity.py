@@ -69,6 +69,11 @@ def test_fisher_s_chooses_the_same_alpha(d):
     assert idbench.estimate(sample, "fisher-s").dimension == pytest.approx(skdim.FisherS().fit(sample).dimension_)
 
 
+def test_fisher_s_has_the_same_pointwise_values(points):
+    theirs = skdim.FisherS().fit(points).point_inseparability_to_pointID("selected")[0]
+    np.testing.assert_allclose(idbench.estimate(points, "fisher-s:pointwise=true").pointwise, theirs, rtol=EXACT)
+
+
 def test_local_pca_counts_the_same_components(points):
     np.testing.assert_array_equal(
         idbench.estimate(points, "local-pca").pointwise, skdim.lPCA().fit_pw(points, n_neighbors=100).dimension_pw_

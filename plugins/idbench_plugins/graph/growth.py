@@ -33,7 +33,7 @@ def growth(
     at_least(1, repeats=repeats)
     cloud.require(int(np.ceil(max(fewest / smallest, 1 / (1 - smallest)))))
     counts = np.geomspace(smallest * cloud.n, cloud.n, sizes).round().astype(int)
-    draws = [rng.choice(cloud.n, count, replace=False) for count in counts[:-1] for _ in range(repeats)]
+    draws = [rng.choice(cloud.n, size=int(count), replace=False) for count in counts[:-1] for _ in range(repeats)]
     whole = edges(None)
     unit = whole.max()  # keeps high powers within range
     lengths = parallel_map(lambda draw: np.sum((edges(draw) / unit) ** gamma), draws)

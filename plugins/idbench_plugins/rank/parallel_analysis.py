@@ -64,7 +64,10 @@ def parallel_analysis(
 
     def null_values(generator: np.random.Generator) -> Floats:
         if null == "permute":
-            drawn = generator.permuted(columns, axis=1)
+            from idbench_plugins.rank._shuffle import shuffled
+
+            bits = generator.bit_generator.random_raw(columns.size // 2 + 1).view(np.uint32)
+            drawn = shuffled(columns, bits[: columns.size].reshape(columns.shape))
         else:
             if null == "signflip":
                 drawn = columns * (2 * generator.integers(2, size=columns.shape, dtype=np.int8) - 1)
