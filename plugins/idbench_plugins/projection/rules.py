@@ -14,9 +14,14 @@ THRESHOLD = 0.05
 FAN_GAP, FAN_SHARE = 10, 0.8  # the paper's α and β
 
 
-def count_components(spectra: Floats, rule: Rule, threshold: float | None) -> Integers:
+def count_components(
+    spectra: Floats, rule: Rule, threshold: float | None, gap: float | None = None, share: float | None = None
+) -> Integers:
     """For each row of descending eigenvalues, which ends with the null ones that the data could have filled."""
-    between(0, 1, threshold=threshold)
+    between(0, 1, threshold=threshold, share=share)
+    between(1, np.inf, gap=gap)
+    if rule != "fan" and (gap, share) != (None, None):
+        raise idbench.InputError("Only the rule 'fan' takes a gap and a share.")
     if threshold is not None and rule in ("gap", "kaiser", "broken-stick"):
         raise idbench.InputError(f"The rule {rule!r} takes no threshold.")
     threshold, count = threshold or THRESHOLD, spectra.shape[1]
@@ -39,6 +44,6 @@ def count_components(spectra: Floats, rule: Rule, threshold: float | None) -> In
     noise = np.arange(count) >= before[:, None]
     denoised = shares - np.mean(shares, axis=1, where=noise, keepdims=True)
     with np.errstate(divide="ignore", invalid="ignore"):
-        ends = np.cumsum(denoised, axis=1) / denoised.sum(axis=1, keepdims=True) > FAN_SHARE
-        ends[:, :-1] |= denoised[:, :-1] / denoised[:, 1:] > FAN_GAP
+        ends = np.cumsum(denoised, axis=1) / denoised.sum(axis=1, keepdims=True) > (share or FAN_SHARE)
+        ends[:, :-1] |= denoised[:, :-1] / denoised[:, 1:] > (gap or FAN_GAP)
     return np.asarray(1 + ends.argmax(axis=1))
