@@ -37,14 +37,15 @@ class Diagnosis:
     by_scale: Curve | None
 
 
-def diagnose(cloud: PointCloud) -> Diagnosis:
+def diagnose(cloud: PointCloud, with_scales: bool = True) -> Diagnosis:
+    """Reading the scales takes a search for neighbors, which is longer than a linear method's whole work."""
     checks = [
         (cautions.like_angles, "the columns may be angles", "period"),
         (cautions.near_duplicates, "some rows are near-duplicates", "near-duplicate"),
         (cautions.unequal_scales, "the columns have very unequal scales", "rescal|units"),
     ]
     found = [Caution(note, *words) for check, *words in checks if cloud.has_points for note in check(cloud)]
-    curve = _by_scale(cloud)
+    curve = _by_scale(cloud) if with_scales else None
     note, steady = ("", True) if curve is None else _change_with_scale(curve)
     found += [] if steady else [Caution(note, "the dimension changes with scale", "scale|noise")]
     return Diagnosis(found, [note] if note and steady else [], curve)

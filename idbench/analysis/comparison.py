@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -98,12 +99,12 @@ def answers(
         with suppress(InputError):  # a period for each column does not fit other columns
             other_cloud = preparation.of_points(replace(data.points, matrix=doubt.matrix), members).cloud
             others = outcomes(methods, other_cloud, seed, seconds)
-    diagnosis, listed = None, []
+    diagnose, listed = cache(partial(advice.diagnose, data.cloud)), []
     for method, estimate, other in zip(methods, found, others, strict=True):
         if isinstance(estimate, Exception):
             listed.append(Answer(method, None, estimate))
             continue
-        remarks, diagnosis = data.remarks, diagnosis or advice.diagnose(data.cloud)
+        remarks, diagnosis = data.remarks, diagnose(method.plugin.family != "rank")  # a rank is the same at every scale
         if doubt and isinstance(other, Estimate):
             without, within = (other, estimate) if doubt.were_used else (estimate, other)
             remarks += Remarks([
