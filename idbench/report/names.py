@@ -48,7 +48,11 @@ def display_names(
     record: Record, names: Mapping[str, str] | None = None, latex: Mapping[str, str] | None = None
 ) -> Names:
     """Each estimator's own title, then the names that the suite file gives, then these."""
-    titles = {label: _titled(label, about.title) for label, about in record.estimators.items() if about.title}
+    by_name = {labels.split(label)[0]: about.title for label, about in record.estimators.items() if about.title}
+    # Included rows of an earlier version come without a title.
+    titles = {
+        label: _titled(label, title) for label in record.estimators if (title := by_name.get(labels.split(label)[0]))
+    }
     repeats = Counter(titles.values())
     texts = {label: title for label, title in titles.items() if repeats[title] == 1}
     asked = given_names(record, names, latex)

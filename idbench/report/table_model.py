@@ -30,11 +30,12 @@ def plain(text: str) -> str:
 def wrap(text: str, room: int, longest: int | None = None) -> list[str]:
     """The text in lines of about so many characters, broken after a separator. Only a word past `longest` is cut."""
     lines, longest = [""], longest or room
-    for word in re.findall(r"[^ :_/=–-]*[ :_/=–-]?", text):
-        for piece in [word] if len(word.rstrip()) <= longest else word:
-            if lines[-1] and len(lines[-1] + piece.rstrip()) > room and piece.strip():
-                lines.append("")
-            lines[-1] += piece
+    for word in re.findall(r"[^ :_/–-]*[ :_/–-]?", text):
+        for part in [word] if len(word.rstrip()) <= longest else re.findall("[^=]*=?", word):
+            for piece in [part] if len(part.rstrip()) <= longest else part:
+                if lines[-1] and len(lines[-1] + piece.rstrip()) > room and piece.strip():
+                    lines.append("")
+                lines[-1] += piece
     return [line.strip() for line in lines]
 
 

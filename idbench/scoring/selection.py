@@ -78,11 +78,12 @@ def matching(record: Record, column: str, wanted: Specs) -> list[str]:
 
 
 def meant(record: Record, wanted: Specs, column: str = "estimator") -> list[str]:
-    """As `matching`, where single rows are pointed at: a spec that is a label means that one alone."""
-    present = set(record.frame[column].unique())
-    return [
-        label for spec in as_list(wanted) for label in ([spec] if spec in present else matching(record, column, spec))
-    ]
+    """As `matching`, where single rows are pointed at: a bare name means its default setting, if that ran."""
+    present, found = set(record.frame[column].unique()), []
+    for spec in as_list(wanted):
+        every = [spec] if spec in present else matching(record, column, spec)
+        found += [label for label in every if labels.versioned(label)[0] == spec] or every
+    return found
 
 
 def among(record: Record, wanted: Specs, column: str = "estimator") -> list[str]:

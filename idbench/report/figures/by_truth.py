@@ -183,8 +183,8 @@ def _heat_map(scene: Scene, cases: pd.DataFrame) -> Figure:
     middles = (y[1:] + y[:-1]) / 2, (x[1:] + x[:-1]) / 2
     down_to, across_to = np.nonzero(failing)
     axes.plot(middles[1][across_to], middles[0][down_to], "x", color="black", markeredgewidth=0.7, label="failed")
-    axes.set_xticks(middles[1], across, rotation=90, linespacing=0.9, parse_math=False, multialignment="left")
-    axes.set_yticks(middles[0], down, linespacing=0.9, parse_math=False)
+    axes.set_xticks(middles[1], across, rotation=90, linespacing=1.1, parse_math=False, multialignment="left")
+    axes.set_yticks(middles[0], down, linespacing=1.0, parse_math=False)
     axes.set(xlim=(0, x[-1]), ylim=(y[-1], 0))
     axes.tick_params(length=0, labelbottom=False, labeltop=True)
     if 0.8 * line() * x[-1] > width - left:

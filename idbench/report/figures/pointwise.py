@@ -57,11 +57,13 @@ def _maps(scene: Scene, shown: Mapping[int, PointValues]) -> Figure:
     width = scene.width or (COLUMN if count <= 4 else PAGE)
     columns = min(count, 2 if width <= COLUMN else 4)
     rows = -(-count // columns)
-    figure = new_figure(width, scene.height or rows * (0.85 * width / columns + 0.15) + 0.55)
-    parts = figure.add_gridspec(2, 1, height_ratios=[14 * rows, 1])
-    places, bars = parts[0].subgridspec(rows, columns), parts[1].subgridspec(1, 2)
-    found = [figure.add_subplot(places[index]) for index in range(count)]
     first = next(iter(shown.values()))
+    across, up = np.ptp(first.xy, axis=0)
+    aspect = float(np.clip(up / (across or 1), 0.4, 1))
+    figure = new_figure(width, scene.height or rows * (aspect * width / columns + 0.2) + 0.55)
+    places = figure.add_gridspec(rows + 1, columns, height_ratios=[*[14] * rows, 1])
+    found = [figure.add_subplot(places[index], aspect="equal", adjustable="datalim") for index in range(count)]
+    bars = places[rows, :1], places[rows, -1:]
     order = np.argsort(-first.truth, kind="stable")  # a thin piece would vanish under a thick one
     x, y = first.xy[order].T
     truth = found[0].scatter(x, y, 3, first.truth[order], cmap="viridis", lw=0, label="truth")

@@ -147,7 +147,9 @@ def test_one_large_dimension_does_not_crowd_the_rest_and_a_floor_is_shown():
 def test_a_map_shows_where_on_a_set_a_method_is_wrong():
     xy = np.random.default_rng(0).normal(size=(200, 2))
     truth = np.where(xy[:, 0] > 0, 8.0, 2.0)
-    stored = {("mle", "sphere:d=1", 1000, 0): PointValues(xy, truth, np.minimum(truth, 6))}
-    figure = report.figure(replace(synthetic_record(2, 3, 1), pointwise=stored), "pointwise-sphere-d-1")
+    values = PointValues(xy, truth, np.minimum(truth, 6))
+    stored = {(name, "sphere:d=1", 1000, 0): values for name in ("mle", "twonn", "local-pca")}
+    figure = report.figure(replace(synthetic_record(4, 3, 1), pointwise=stored), "pointwise-sphere-d-1")
+    figure.draw_without_rendering()
     points = figure.axes[1].collections[0]
     assert points.get_array().tolist() == np.where(points.get_offsets()[:, 0] > 0, -25, 0).tolist()

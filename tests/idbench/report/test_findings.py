@@ -1,8 +1,10 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
+import idbench
 from benchmarks.synthetic_record import synthetic_record
 from idbench import report
 from idbench.report.findings import findings
@@ -78,10 +80,12 @@ def test_a_lead_that_survives_rounding_gets_no_such_sentence():
     assert "rounding" not in " ".join(findings(Grid(two(21))))
 
 
-def test_what_was_done_to_a_users_file_is_said():
-    record = two(3, preparation=lambda frame: np.where(frame["dataset"] == "sphere:d=1", "Left out: id.", ""))
-    assert "sphere:d=1: Left out: id." in findings(Grid(record))
-    assert "Left out: id." in report.ranking(record)
+def test_what_was_done_to_a_users_file_is_said(tmp_path):
+    table = pd.DataFrame(np.random.default_rng(0).random((200, 2)), columns=["x", "y"])
+    table.assign(species=["cat", "dog"] * 100).to_csv(tmp_path / "pets.csv", index=False)
+    results = idbench.run(estimators="twonn", datasets=str(tmp_path / "pets.csv"), seeds=1, jobs=1, progress=False)
+    assert "species" in results.ranking()
+    assert "species" in " ".join(findings(Grid(results.record)))
 
 
 def test_each_group_has_its_winner_and_each_estimator_its_costliest_property():

@@ -250,6 +250,19 @@ def test_every_view_fits_the_screen_and_names_stay_text(page, alone, odd, width)
     assert page.run("return [document.scripts.length, document.querySelectorAll('main img').length]") == [2, 0]
 
 
+def test_every_view_works_for_one_estimator_on_a_file_of_unknown_dimension(page, tmp_path, monkeypatch):
+    record = synthetic_record(1, 1, 1)
+    unknown = dict.fromkeys(["truth", "truth_low", "truth_high", "ambient"], np.nan)
+    record = replace(record, frame=record.frame.assign(dataset="my data.csv", truth_kind="unknown", **unknown))
+    (tmp_path / "report.html").write_text(document.page(Grid(record), {}, []), "utf-8")
+    page.open(tmp_path / "report.html")
+    assert_copies_equal_the_command(page, record, monkeypatch)
+    for view in page.run("return [...document.querySelectorAll('#views a')].map((one) => one.id)"):
+        page.find(f"#{view}").click()
+        page.wait(lambda view=view: page.find(f"#{view}").get_attribute("aria-current"))
+        assert not re.search("NaN|undefined|null", page.find("main").text), view
+
+
 def test_head_to_head_equals_the_table_versus(page, ragged):
     record, path = ragged
     page.open(path, view="versus")

@@ -3,7 +3,7 @@ import pytest
 from idbench import InputError
 from idbench.scoring import Grid
 from idbench.scoring.record import Description
-from idbench.scoring.selection import restricted
+from idbench.scoring.selection import meant, restricted
 
 LABELS = ["mine", "mine:k=5", "mine:trim=0", "mine@1a2b3c", "other"]
 
@@ -56,3 +56,8 @@ def test_the_order_of_data_sets_does_not_depend_on_who_ran_them(record):
 def test_a_choice_of_nothing_is_refused(record, choice, message):
     with pytest.raises(InputError, match=message):
         restricted(record, **choice)
+
+
+def test_a_bare_name_points_at_the_default_even_where_it_has_several_versions(record_of):
+    record = record_of({label: {"x": [2]} for label in ["mine:k=5", "mine@1a2b3c", "mine@4d5e6f"]}, {"x": 2})
+    assert meant(record, "mine") == ["mine@1a2b3c", "mine@4d5e6f"]
