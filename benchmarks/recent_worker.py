@@ -23,7 +23,7 @@ def bid(points: np.ndarray) -> None:
     histogram = Hamming(coordinates=points, verbose=False)
     histogram.compute_distances()
     histogram.D_histogram(compute_flag=1)
-    BID(H=histogram, export_results=0, L=points.shape[1]).computeBID()
+    BID(H=histogram, Nsteps=1_000_000, export_results=0, L=points.shape[1]).computeBID()
 
 
 def ratio(points: np.ndarray) -> None:
