@@ -1,42 +1,37 @@
-"""Fitting the networks of `auto` by gradient descent."""
+"""Fitting the networks of `auto` with PyTorch."""
 
-import itertools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
+import torch
 
+from auto_training.measuring import Example
 from idbench.arrays import Floats, Integers
-from idbench_plugins.auto import features
-from idbench_plugins.auto.evidence import VIEWS, Evidence
-from idbench_plugins.auto.model import LARGEST_FRACTAL, Model
-from idbench_plugins.auto.network import Network
+from idbench_plugins.auto import features, network
+from idbench_plugins.auto.growth import shortened
+from idbench_plugins.auto.model import LARGEST_FRACTAL, Inputs, Model
+from idbench_plugins.auto.network import Weights
 
 BATCH = 64  # cases
-RATE, DECAY = 3e-3, 0.15
-MEMBERS, EPOCHS, HIDDEN = 4, 20, (96, 48)
+RATE, DECAY = 3e-3, 0.2
+MEMBERS, EPOCHS = 6, 18
+CONTEXT_UNITS, VIEW_UNITS, CANDIDATE_UNITS, LAST_UNITS = 96, 20, 160, 80
 VIEW_DROPOUT = 0.1  # a committee that must often do without a view leans on no single one
-INPUT_NOISE = 0.1
+INPUT_NOISE = 0.15
+LAW_WEIGHT = 0.3  # of the loss of the continuous law, beside that of the candidates
+FAMILIAR = 0.98  # the share of the training cases that are not called novel
+ALWAYS_KEPT = 12  # higher wrong candidates are sampled, and weigh more to make up for it
 
 
-@dataclass(frozen=True)
-class Example:
-    seed: int
-    family: str
-    dimension: float
-    noise: float
-    evidence: Evidence
+def _layer(inputs: int, outputs: int, gain: float = 1) -> torch.Tensor:
+    return torch.cat([gain * torch.randn(inputs, outputs) / inputs**0.5, torch.zeros(1, outputs)]).requires_grad_()
 
 
-# From the numbers of some cases to their standardized inputs, and a map from outputs to the loss's gradient.
-Batcher = Callable[[np.random.Generator, Integers], tuple[Floats, Callable[[Floats], Floats]]]
-
-
-def _untrained(rng: np.random.Generator, inputs: Floats, hidden: Sequence[int]) -> Network:
-    sizes = itertools.pairwise([inputs.shape[1], *hidden, 2])
-    layers = [np.float32(np.vstack([rng.normal(size=(a, b)) / np.sqrt(a), np.zeros(b)])) for a, b in sizes]
-    layers[-1] *= 0.1
-    return Network(_scaling(inputs), layers)
+def _regressor(inputs: int, units: int) -> dict[str, torch.Tensor]:
+    weights = {"first": _layer(inputs, units), "second": _layer(units, units), "law": _layer(units, 2, 0.1)}
+    weights["law"].data[-1, 1] = -1.5
+    return weights
 
 
 def _scaling(inputs: Floats) -> Floats:
@@ -44,91 +39,151 @@ def _scaling(inputs: Floats) -> Floats:
     return np.float32([some.mean(0), some.std(0) + 0.02])
 
 
-def _descend(rng: np.random.Generator, network: Network, cases: int, epochs: int, batch: Batcher) -> Network:
-    """Adam with decoupled weight decay, at a rate that rises briefly and then falls to nothing."""
-    batches = [part for _ in range(epochs) for part in np.array_split(rng.permutation(cases), -(-cases // BATCH))]
-    means, squares = ([np.zeros_like(layer) for layer in network.layers] for _ in range(2))
-    for step, chosen in enumerate(batches, start=1):
-        rate = RATE * min(step / 100, 1) * (1 - step / len(batches))
-        inputs, slope = batch(rng, chosen)
-        *activations, outputs = network.activations(inputs)
-        error = np.float32(slope(outputs) / len(chosen))
-        for place, layer in reversed(list(enumerate(network.layers))):
-            gradient = np.vstack([activations[place].T @ error, error.sum(0)])
-            if place:
-                error = (error @ layer[:-1].T) * (activations[place] > 0)
-            means[place] += 0.1 * (gradient - means[place])
-            squares[place] += 0.01 * (gradient**2 + 1e-16 - squares[place])
-            layer[:-1] *= 1 - rate * DECAY
-            layer -= rate * means[place] / np.sqrt(squares[place] / (1 - 0.99**step))
-            means[place][np.abs(means[place]) < 1e-20] = 0  # a dead unit would decay into slow denormals
-    return network
+def _descend(
+    weights: dict[str, torch.Tensor], cases: int, epochs: int, loss: Callable[[Integers], torch.Tensor]
+) -> Weights:
+    batches = [part.numpy() for _ in range(epochs) for part in torch.randperm(cases).split(BATCH)]
+    optimizer = torch.optim.AdamW(weights.values(), RATE, betas=(0.9, 0.99), weight_decay=DECAY, fused=True)
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: min(step / 100, 1 - step / len(batches)))
+    for chosen in batches:
+        optimizer.zero_grad()
+        loss(chosen).backward()
+        torch.nn.utils.clip_grad_norm_(weights.values(), 2)
+        optimizer.step()
+        schedule.step()
+    return {name: layer.detach().numpy() for name, layer in weights.items()}
 
 
-def fit_reading(rng: np.random.Generator, examples: list[Example], inputs: Floats, epochs: int, width: int) -> Network:
-    """The location and log scale of a logistic law for log dimension, as a shift of the raw reading."""
-    shifts = np.array([np.log(example.dimension) - example.evidence.growth[0] for example in examples])
-    network = _untrained(rng, inputs, (width, width))
-    network.layers[-1][-1, 1] = -2
-    standardized = np.float32(network.standardized(inputs))
-
-    def batch(rng: np.random.Generator, chosen: Integers) -> tuple[Floats, Callable[[Floats], Floats]]:
-        def slope(outputs: Floats) -> Floats:
-            scale = np.exp(outputs[:, 1])
-            z = (shifts[chosen] - outputs[:, 0]) / scale
-            # The pull on the location is tempered, so that easy cases do not drown out hard ones.
-            return np.column_stack([-np.tanh(z / 2) * 3 / np.sqrt(scale), 1 - np.clip(z * np.tanh(z / 2), 0, 20)])
-
-        return standardized[chosen] + INPUT_NOISE * rng.standard_normal((len(chosen), inputs.shape[1]), "f"), slope
-
-    return _descend(rng, network, len(examples), epochs, batch)
+def _surprise(laws: torch.Tensor, shifts: torch.Tensor) -> torch.Tensor:
+    """The negative log density of logistic laws."""
+    scales = network.scale(laws, torch)
+    z = ((shifts - laws[:, 0]) / scales).abs()
+    return scales.log() + z + 2 * torch.log1p(torch.exp(-z))
 
 
-def fit_committee(
-    model: Model, examples: list[Example], seeds: Sequence[int], hidden_views: Sequence[str] = ()
-) -> list[Network]:
-    """For each seed, a network that gives true candidates the highest probability. `hidden_views` is for ablation."""
-    tables = [(*model.table(example.evidence), example.dimension) for example in examples]
-    tables = [table for table in tables if np.ceil(table[2]) in table[0]]
-    dimensions, rows = (np.concatenate([table[part] for table in tables]) for part in (0, 1))
-    sizes = np.array([len(table[0]) for table in tables])
-    starts, truths = np.cumsum(sizes) - sizes, np.repeat([table[2] for table in tables], sizes)
-    targets = np.column_stack([dimensions == truths, (dimensions == np.ceil(truths)) & (dimensions != truths)])
-    barred = np.float32(np.column_stack([0 * dimensions, -50 * (dimensions > LARGEST_FRACTAL)]))
-    scaling = _scaling(rows)
-    viewed = len(VIEWS) * features.PER_VIEW
-    scaling[1, :viewed][np.repeat(np.isin(VIEWS, hidden_views), features.PER_VIEW)] = np.inf
-    rows = Network(scaling, []).standardized(rows)
+def fit_law(
+    examples: list[Example], epochs: int, units: int, select: Callable[[Floats], Floats] = np.asarray
+) -> Weights:
+    """The law of the log dimension given the growth of neighborhoods in the cloud as it was given."""
+    growth = np.float32([select(example.evidence[0].growth) for example in examples])
+    scaling = _scaling(growth)
+    shifts = torch.tensor(np.float32(np.log([example.dimension for example in examples]) - growth[:, 0]))
+    inputs, weights = torch.tensor(network.standardized(scaling, growth)), _regressor(growth.shape[1], units)
 
-    def batch(rng: np.random.Generator, chosen: Integers) -> tuple[Floats, Callable[[Floats], Floats]]:
-        case = np.repeat(np.arange(len(chosen)), sizes[chosen])
-        firsts = np.cumsum(sizes[chosen]) - sizes[chosen]
-        picked = np.arange(len(case)) + (starts[chosen] - firsts)[case]
-        inputs = rows[picked]
-        shown = rng.random((len(chosen), len(VIEWS))) > VIEW_DROPOUT
-        inputs[:, :viewed] *= np.repeat(shown, features.PER_VIEW, axis=1)[case]
-        inputs += INPUT_NOISE * rng.standard_normal((len(chosen), inputs.shape[1]), "f")[case]
+    def loss(chosen: Integers) -> torch.Tensor:
+        noisy = inputs[chosen] + INPUT_NOISE * torch.randn(len(chosen), inputs.shape[1])
+        return _surprise(network.regression(weights, noisy)[0], shifts[chosen]).mean()
 
-        def slope(outputs: Floats) -> Floats:
-            scores = outputs + barred[picked]
-            odds = np.exp(np.maximum(scores - np.maximum.reduceat(scores.max(1), firsts)[case, None], -20))
-            return odds / np.add.reduceat(odds.sum(1), firsts)[case, None] - targets[picked]
-
-        return inputs, slope
-
-    def member(rng: np.random.Generator) -> Network:
-        return _descend(rng, replace(_untrained(rng, rows[:2], HIDDEN), scaling=scaling), len(sizes), EPOCHS, batch)
-
-    return [member(np.random.default_rng(seed)) for seed in seeds]
+    return {**_descend(weights, len(examples), epochs, loss), "scaling": scaling}
 
 
-def fit(examples: list[Example], seeds: Sequence[int] = range(MEMBERS)) -> Model:
-    rng = np.random.default_rng(0)
-    fractals = [example for example in examples if example.dimension % 1]
-    model = Model(
-        fit_reading(rng, examples, np.array([example.evidence.growth for example in examples]), 30, 48),
-        fit_reading(rng, examples, np.array([features.context(example.evidence) for example in examples]), 30, 48),
-        fit_reading(rng, fractals, np.array([example.evidence.growth for example in fractals]), 60, 16),
-        [],
+@dataclass
+class Corpus:
+    """The inputs of many cases, joined and standardized."""
+
+    inputs: Inputs
+    scalings: dict[str, Floats]
+    cases: Integers  # of each hypothesis
+    truths: Floats
+
+    @classmethod
+    def of(cls, examples: list[Example]) -> "Corpus":
+        pairs = [(Inputs.of(example.evidence), example.dimension) for example in examples]
+        parts, truths = zip(*(pair for pair in pairs if np.ceil(pair[1]) in pair[0].dimensions), strict=True)
+        counts = [len(part.levels) for part in parts]
+        owners = np.concatenate(
+            [part.owners + first for part, first in zip(parts, np.cumsum(counts) - counts, strict=True)]
+        )
+        contexts, levels, rows, dimensions = (
+            np.concatenate([getattr(part, name) for part in parts])
+            for name in ("contexts", "levels", "rows", "dimensions")
+        )
+        scalings = {"contexts": _scaling(contexts), "rows": _scaling(rows)}
+        viewed = len(features.GROUPS) * features.PER_VIEW
+        scalings["rows"][:, :viewed] = np.tile(
+            _scaling(rows[::7, :viewed].reshape(-1, features.PER_VIEW)), len(features.GROUPS)
+        )
+        contexts = network.standardized(scalings["contexts"], np.float32(contexts))
+        inputs = Inputs(contexts, levels, network.standardized(scalings["rows"], rows), owners, dimensions)
+        return cls(inputs, scalings, np.repeat(np.arange(len(parts)), counts), np.array(truths))
+
+
+def _ranges(starts: Integers, chosen: Integers) -> tuple[Integers, Integers]:
+    """The members of the chosen runs, and the place in `chosen` of each."""
+    sizes = starts[chosen + 1] - starts[chosen]
+    places = np.repeat(np.arange(len(chosen)), sizes)
+    return np.arange(len(places)) + (starts[chosen] - np.cumsum(sizes) + sizes)[places], places
+
+
+def fit_member(corpus: Corpus, seed: int, hidden_views: Sequence[str] = (), epochs: int = EPOCHS) -> Weights:
+    """A network that gives the true dimension the highest probability, by whichever hypothesis."""
+    torch.manual_seed(seed)
+    rng, inputs = np.random.default_rng(seed), corpus.inputs
+    truths, dimensions = corpus.truths[corpus.cases[inputs.owners]], inputs.dimensions
+    is_true = np.column_stack([dimensions == truths, (dimensions == np.ceil(truths)) & (dimensions != truths)])
+    chances = np.where(np.abs(dimensions - truths) < 3, 1, np.minimum(ALWAYS_KEPT / dimensions, 1))
+    chances[np.r_[np.diff(dimensions) != 1, True] | np.r_[True, np.diff(dimensions) > 1]] = 1  # the ranks
+    offsets = np.float32(
+        np.column_stack([0 * chances, -50 * (dimensions > LARGEST_FRACTAL)]) - np.log(chances)[:, None]
     )
-    return replace(model, committee=fit_committee(model, examples, seeds))
+    shifts, true_shifts = np.float32(inputs.shifts), np.float32(np.log(corpus.truths[corpus.cases]) - inputs.levels)
+    hypothesis_starts = np.searchsorted(corpus.cases, np.arange(len(corpus.truths) + 1))
+    row_starts = np.searchsorted(inputs.owners, np.arange(len(corpus.cases) + 1))
+    viewed, is_shown = len(features.GROUPS) * features.PER_VIEW, ~np.isin(features.GROUPS, hidden_views)
+    weights = _regressor(inputs.contexts.shape[1], CONTEXT_UNITS) | {
+        "candidate": _layer(inputs.rows.shape[1], CANDIDATE_UNITS, 0.7),
+        "context": _layer(CONTEXT_UNITS, CANDIDATE_UNITS),
+        "view": _layer(features.PER_VIEW, VIEW_UNITS),
+        "views": _layer(len(features.GROUPS) - 1, VIEW_UNITS, 0),
+        "pooled": _layer(2 * VIEW_UNITS + 4, CANDIDATE_UNITS),
+        "third": _layer(CANDIDATE_UNITS, LAST_UNITS),
+        "score": _layer(LAST_UNITS, 2, 0.1),
+    }
+
+    def loss(chosen: Integers) -> torch.Tensor:
+        hypotheses, cases = _ranges(hypothesis_starts, chosen)
+        picked, owners = _ranges(row_starts, hypotheses)
+        is_kept = rng.random(len(picked)) < chances[picked]
+        picked, owners = picked[is_kept], owners[is_kept]
+        rows, contexts = inputs.rows[picked], inputs.contexts[hypotheses]
+        shown = is_shown & (rng.random((len(hypotheses), len(is_shown))) > VIEW_DROPOUT)
+        rows += INPUT_NOISE * rng.standard_normal((len(hypotheses), rows.shape[1]), "f")[owners]
+        rows[:, :viewed] *= np.repeat(shown, features.PER_VIEW, axis=1)[owners]
+        contexts += INPUT_NOISE * rng.standard_normal(contexts.shape, "f")
+        arrays = contexts, rows, owners, shifts[picked]
+        scores, laws = network.scores(weights, *map(torch.from_numpy, arrays), xp=torch)
+        scores, row_cases = scores + torch.from_numpy(offsets[picked]), torch.from_numpy(cases[owners])
+        tops = torch.zeros(len(chosen)).scatter_reduce(
+            0, row_cases, scores.detach().amax(1), "amax", include_self=False
+        )
+        odds = (scores - tops[row_cases, None]).clip(-40).exp()
+        true_odds = (odds * torch.from_numpy(is_true[picked])).sum(1)
+        total, true = (torch.zeros(len(chosen)).index_add(0, row_cases, part) for part in (odds.sum(1), true_odds))
+        law_loss = _surprise(laws, torch.from_numpy(true_shifts[hypotheses])).mean()
+        return (total.log() - true.log()).mean() + LAW_WEIGHT * law_loss
+
+    fitted = _descend(weights, len(corpus.truths), epochs, loss)
+    fitted["candidate"][:viewed][np.repeat(~is_shown, features.PER_VIEW)] = 0
+    return fitted
+
+
+def _whitening(contexts: Floats) -> Floats:
+    matrix = np.linalg.inv(np.linalg.cholesky(np.cov(contexts.T) + INPUT_NOISE**2 * np.eye(contexts.shape[1]))).T
+    layer = np.vstack([matrix, -contexts.mean(0) @ matrix])
+    return layer / np.sqrt(np.quantile(network.novelty(layer, contexts), FAMILIAR))
+
+
+def fit(examples: list[Example], corpus: Corpus, committee: list[Weights]) -> Model:
+    torch.manual_seed(0)
+    plain = [
+        example
+        for example in examples
+        if example.kind == "fractal" or (example.kind in ("smooth", "high", "meshed") and len(example.evidence) == 1)
+    ]
+    return Model(
+        {**corpus.scalings, "whitening": _whitening(corpus.inputs.contexts)},
+        fit_law(plain, 30, 48),
+        fit_law(plain, 10, 16, shortened),
+        fit_law([example for example in examples if example.dimension % 1], 25, 12),
+        committee,
+    )

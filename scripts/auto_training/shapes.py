@@ -1,43 +1,20 @@
 """Families of random manifolds. Each takes a generator, n and the dimension d, and returns n points.
 
-None is a benchmark's set or uses its formula, but for the plain cube, ball and Gaussian.
+None is a benchmark's set, but for the plain cube, ball and Gaussian.
 """
 
-import itertools
 from collections.abc import Callable
 
 import numpy as np
 
+from auto_training.chance import Rng, between, directions, frame, standardized, waves
 from idbench.arrays import Floats
 
-Rng = np.random.Generator
 Family = Callable[[Rng, int, int], Floats]
 
 
-def between(rng: Rng, low: float, high: float) -> float:
-    """A number whose logarithm is uniform."""
-    return float(np.exp(rng.uniform(np.log(low), np.log(high))))
-
-
-def standardized(points: Floats) -> Floats:
-    """Centered, with a mean variance of 1 in each column."""
-    centered = points - points.mean(0)
-    return centered / np.sqrt(centered.var(0).mean())
-
-
-def frame(rng: Rng, rows: int, columns: int) -> Floats:
-    """A random matrix with orthonormal rows, or orthonormal columns if those are fewer."""
-    tall = np.linalg.qr(rng.normal(size=(max(rows, columns), min(rows, columns))))[0]
-    return tall.T if rows <= columns else tall
-
-
-def _directions(rng: Rng, n: int, size: int) -> Floats:
-    points = rng.normal(size=(n, size))
-    return points / np.linalg.norm(points, axis=1, keepdims=True)
-
-
 def _ball(rng: Rng, n: int, d: int) -> Floats:
-    return _directions(rng, n, d) * rng.random((n, 1)) ** (1 / d)
+    return directions(rng, n, d) * rng.random((n, 1)) ** (1 / d)
 
 
 def _width(rng: Rng, d: int) -> int:
@@ -52,8 +29,8 @@ def _parts(rng: Rng, total: int, largest: int) -> list[int]:
 
 
 def solid(rng: Rng, n: int, d: int) -> Floats:
-    """A flat body: even, bell-shaped, skewed, heavy-tailed, clustered, or sampled on a grid."""
-    kind = rng.choice(8, p=[0.38, 0.1, 0.17, 0.04, 0.15, 0.06, 0.06, 0.04])
+    """A flat body: even, bell-shaped, skewed, heavy-tailed, clustered, or a mixture of scales."""
+    kind = rng.choice(8, p=[0.41, 0.08, 0.2, 0.04, 0.12, 0.05, 0.05, 0.05])
     if kind == 1:
         points = _ball(rng, n, d)
     elif kind == 2:
@@ -69,9 +46,9 @@ def solid(rng: Rng, n: int, d: int) -> Floats:
         member = rng.integers(count := rng.integers(2, 12), size=n)
         points = rng.normal(size=(n, d)) * rng.uniform(0.3, 1, (count, 1))[member]
         points += between(rng, 0.5, 4) * rng.normal(size=(count, d))[member]
-    elif kind == 7 and 4**d <= n:
-        side = int(np.ceil(n ** (1 / d)))
-        points = np.column_stack(np.unravel_index(np.arange(n), (side,) * d)) * rng.uniform(1, rng.choice([1, 2]), d)
+    elif kind == 7:
+        scales = np.exp(between(rng, 0.1, 0.9) * (rng.normal(size=n) if rng.random() < 0.6 else rng.uniform(-2, 2, n)))
+        points = rng.normal(size=(n, d)) * scales[:, None]
     else:
         points = rng.random((n, d))
     return standardized(points)
@@ -79,7 +56,7 @@ def solid(rng: Rng, n: int, d: int) -> Floats:
 
 def shell(rng: Rng, n: int, d: int) -> Floats:
     """The boundary of a body: a p-norm ball, a bumpy ball, a random polytope, a simplex, or a product of balls."""
-    kind, rays = rng.integers(5), _directions(rng, n, d + 1)
+    kind, rays = rng.integers(5), directions(rng, n, d + 1)
     if kind == 0:
         p = between(rng, 1, 8)
         rays = rng.gamma(1 / p, size=rays.shape) ** (1 / p) * np.sign(rays)
@@ -88,7 +65,7 @@ def shell(rng: Rng, n: int, d: int) -> Floats:
         bumps = np.sin(rays @ rng.normal(size=(d + 1, 4)) * between(rng, 0.5, 3) + rng.uniform(0, 7, 4)).mean(1)
         gauge = np.exp(between(rng, 0.01, 0.6) * bumps)
     elif kind == 2:
-        gauge = np.abs(rays @ _directions(rng, int(between(rng, 1.5, 4) * (d + 1)), d + 1).T).max(1)
+        gauge = np.abs(rays @ directions(rng, int(between(rng, 1.5, 4) * (d + 1)), d + 1).T).max(1)
     elif kind == 3:
         weights = rng.exponential(size=(n, d + 2))
         weights[np.arange(n), rng.integers(d + 2, size=n)] = 0
@@ -99,23 +76,17 @@ def shell(rng: Rng, n: int, d: int) -> Floats:
     return standardized(rays / gauge[:, None])
 
 
-def _base(rng: Rng, n: int, d: int) -> Floats:
+def any_base(rng: Rng, n: int, d: int) -> Floats:
     kind = rng.random()
     if kind < 0.75:
         return solid(rng, n, d)
     if kind < 0.85:
         return shell(rng, n, d)
     parts = _parts(rng, d, rng.choice([1, 1, 2, 4, d]))
-    return standardized(np.hstack([_directions(rng, n, part + 1) for part in parts]))
+    return standardized(np.hstack([directions(rng, n, part + 1) for part in parts]))
 
 
-def waves(rng: Rng, points: Floats, count: int, frequency: float) -> Floats:
-    """Sines along random directions, with `frequency` radians to a standard deviation."""
-    phases = points @ _directions(rng, count, points.shape[1]).T * frequency
-    return np.sin(phases + rng.uniform(0, 2 * np.pi, count))
-
-
-def sines(rng: Rng, n: int, d: int, draw_base: Family = _base) -> Floats:
+def sines(rng: Rng, n: int, d: int, draw_base: Family = any_base) -> Floats:
     """Random sines of a base, alone, beside it or added to it."""
     base = draw_base(rng, n, d)
     size, frequency, kind = base.shape[1], between(rng, 0.3, 2.5), rng.integers(3)
@@ -128,7 +99,7 @@ def sines(rng: Rng, n: int, d: int, draw_base: Family = _base) -> Floats:
     return base @ frame(rng, size, width) + bend * waves(rng, base, width, frequency)
 
 
-def network(rng: Rng, n: int, d: int, draw_base: Family = _base) -> Floats:
+def network(rng: Rng, n: int, d: int, draw_base: Family = any_base) -> Floats:
     """A base sent through a random neural network."""
     points = draw_base(rng, n, d)
     size, gain = points.shape[1], between(rng, 0.5, 2.2)
@@ -141,7 +112,7 @@ def network(rng: Rng, n: int, d: int, draw_base: Family = _base) -> Floats:
     return points if hidden == width else points @ frame(rng, hidden, width)
 
 
-def polynomial(rng: Rng, n: int, d: int, draw_base: Family = _base) -> Floats:
+def polynomial(rng: Rng, n: int, d: int, draw_base: Family = any_base) -> Floats:
     """The graph of random polynomials over a base, or products of its coordinates alone."""
     base = draw_base(rng, n, d)
     size = base.shape[1]
@@ -151,7 +122,7 @@ def polynomial(rng: Rng, n: int, d: int, draw_base: Family = _base) -> Floats:
     def factor() -> Floats:
         if is_sparse:
             return base[:, rng.integers(size, size=count)]
-        return base @ _directions(rng, count, size).T + 0.3 * rng.normal(size=count)
+        return base @ directions(rng, count, size).T + 0.3 * rng.normal(size=count)
 
     values = sum(np.prod([factor() for _ in range(degree)], axis=0) for _ in range(terms))
     if count > 2 * size and not is_sparse and rng.random() < 0.4:
@@ -195,18 +166,18 @@ def coil(rng: Rng, n: int, d: int) -> Floats:
     return points
 
 
-def bumps(rng: Rng, n: int, d: int, draw_base: Family = _base) -> Floats:
+def bumps(rng: Rng, n: int, d: int, draw_base: Family = any_base) -> Floats:
     """Many local or saturating detectors of a base, as pixels and neurons are. The spectrum has a long tail."""
     base = draw_base(rng, n, d)
     size, count = base.shape[1], max(int(between(rng, 30, 300)), 3 * base.shape[1])
     if rng.random() < 0.5:
         sharpness = between(rng, 0.7, 6)
-        edges = base @ _directions(rng, count, size).T + rng.normal(size=count)
+        edges = base @ directions(rng, count, size).T + rng.normal(size=count)
         values = np.tanh(sharpness * edges) if rng.random() < 0.6 else np.exp(-((sharpness * edges / 2) ** 2))
     else:
         seen = rng.random((count, size)) < max(2.5 / size, rng.choice([0, 1]))
         seen[np.arange(count), np.arange(count) % size] = True
-        centers = base[rng.integers(n, size=count)] + 0.3 * rng.normal(size=(count, size))
+        centers = base[rng.integers(len(base), size=count)] + 0.3 * rng.normal(size=(count, size))
         squares = base**2 @ seen.T - 2 * base @ (centers * seen).T + (centers**2 * seen).sum(1)
         values = np.exp(-squares / seen.sum(1) / between(rng, 0.2, 3))
     return values * np.exp(rng.choice([0, 0.7]) * rng.normal(size=count))
@@ -230,6 +201,17 @@ def _columnwise(rng: Rng, n: int, d: int, draw_base: Family) -> Floats:
     return np.hstack([base, *(between(rng, 0.3, 3) * columns for columns in made)])
 
 
+def decaying(rng: Rng, n: int, d: int) -> Floats:
+    """A map of a box whose sides shrink, geometrically or as a power, as the modes of a physical system do."""
+    shortest = 1 / between(rng, 2, 150)
+    places = np.arange(d) / max(d - 1, 1) if rng.random() < 0.6 else np.log(np.arange(1, d + 1)) / np.log(max(d, 2))
+
+    def box(rng: Rng, n: int, d: int) -> Floats:
+        return standardized(solid(rng, n, d) * shortest**places)
+
+    return (sines, sines, network, polynomial, bumps)[rng.integers(5)](rng, n, d, box)
+
+
 def correlated(rng: Rng, n: int, d: int) -> Floats:
     """Any of the maps above, of a base that is long in a few directions."""
     return (sines, network, polynomial, coupled, bumps, _columnwise, _columnwise)[rng.integers(7)](
@@ -240,7 +222,7 @@ def correlated(rng: Rng, n: int, d: int) -> Floats:
 def gentle(rng: Rng, n: int, d: int) -> Floats:
     """The graph of one mild nonlinearity over a solid, so that even a high dimension leaves a trace."""
     base, count = solid(rng, n, d), int(between(rng, 0.3, 2.5) * d) + 1
-    sums = base @ _directions(rng, count, d).T * between(rng, 0.3, 1.5) + rng.normal(size=count)
+    sums = base @ directions(rng, count, d).T * between(rng, 0.3, 1.5) + rng.normal(size=count)
     values = (np.tanh, np.cos, np.square, np.abs, np.arctan)[rng.integers(5)](sums)
     return np.hstack([base, between(rng, 0.25, 1.6) * standardized(values)])
 
@@ -267,70 +249,73 @@ def union(rng: Rng, n: int, d: int) -> Floats:
     pieces = [standardized((solid, shell, sines, network)[rng.integers(4)](rng, size, d)) for size in sizes]
     width, apart = max(piece.shape[1] for piece in pieces) + rng.integers(d + 2), between(rng, 0.1, 3)
     placed = [piece @ frame(rng, piece.shape[1], width) / np.sqrt(piece.shape[1]) for piece in pieces]
-    return np.vstack([piece * rng.uniform(0.6, 1.4) + apart * _directions(rng, 1, width) for piece in placed])
+    return np.vstack([piece * rng.uniform(0.6, 1.4) + apart * directions(rng, 1, width) for piece in placed])
 
 
-def matrices(rng: Rng, n: int, d: int) -> tuple[Floats, int]:
-    """Orthonormal frames, projections or matrices of low rank, with the nearest dimension that they come in."""
-    choices = [
-        (kind, rows, k, dimension)
-        for rows, k in itertools.product(range(3, 11), range(1, 5))
-        for kind, dimension in enumerate([rows * k - k * (k + 1) // 2, k * (rows - k), k * (2 * rows - k)])
-        if k < rows
-    ]
-    kind, rows, k, d = min(choices, key=lambda choice: abs(choice[3] - d) + 2 * rng.random())
-    drawn = rng.normal(size=(n, rows, k))
-    frames, triangle = np.linalg.qr(drawn)
-    frames = frames * np.sign(np.einsum("nii->ni", triangle))[:, None]
-    return (frames, frames @ frames.mT, drawn @ rng.normal(size=(n, k, rows)))[kind].reshape(n, -1), d
+def variety(rng: Rng, n: int, d: int) -> Floats:
+    """The common zeros of random sparse quadrics on a sphere, as systems with many constraints have."""
+    count = min(int(between(rng, 0.3, 2.5) * d) + 1, 30)
+    size = d + count + 1
+    pairs, signs = rng.integers(size, size=(2, count, size)), rng.choice([-1.0, 1.0], (count, size))
+    forms = np.zeros((count + 1, size, size))
+    np.add.at(forms, (np.arange(count)[:, None], *pairs), signs * (rng.random(signs.shape) < rng.uniform(0.4, 1)))
+    forms[:-1] += 0.15 * rng.normal(size=(count, size, size)) / np.sqrt(size)
+    forms[-1] = np.eye(size)
+    forms += forms.mT
+    points = directions(rng, n, size)
+    levels = np.r_[np.einsum("cii->c", forms[:-1]) / size / 2, 1]
+    for _ in range(7):  # Newton's method
+        slopes = (points @ forms.reshape(-1, size).T).reshape(n, -1, size)
+        misses = (slopes @ points[..., None]) / 2 - levels[:, None]
+        points = points - (slopes.mT @ np.linalg.solve(slopes @ slopes.mT, misses))[..., 0]
+    return points[np.abs(misses).max((1, 2)) < 1e-3]
+
+
+def orbit(rng: Rng, n: int, d: int, draw_base: Family = solid) -> Floats:
+    """A few vectors turned by d plane rotations in a row, with or without the stages on the way, as in a mechanism."""
+    angles = draw_base(rng, n, d) * between(rng, 0.25, 1.8) * between(rng, 0.4, 1) ** rng.random(d)
+    if rng.random() < 0.45:
+        size, pose, stages = int(rng.integers(2, 5)), None, []
+        for angle in angles.T:
+            pose = turned(np.tile(np.eye(size), (n, 1, 1)) if pose is None else pose, frame(rng, 2, size), angle)
+            stages.append(np.einsum("j,njk->nk", directions(rng, 1, size)[0] * rng.uniform(0.6, 1.4), pose))
+        return np.hstack(np.cumsum(stages, axis=0) if rng.random() < 0.7 else stages)
+    count = int(rng.integers(1, 4))
+    size = -(-int(between(rng, 1.2, 3) * d + 2) // count) + count
+    vectors = np.tile(frame(rng, count, size), (n, 1, 1)).mT
+    for angle in angles.T:
+        plane = np.linalg.qr(np.column_stack([vectors[0] @ rng.normal(size=count), rng.normal(size=size)]))[0].T
+        vectors = turned(vectors, plane, angle)
+    return vectors.reshape(n, -1)
+
+
+def turned(vectors: Floats, plane: Floats, angles: Floats) -> Floats:
+    """The columns of each matrix in a stack, rotated in one plane."""
+    cos, sin = np.cos(angles) - 1, np.sin(angles)
+    return vectors + plane.T @ (np.array([[cos, -sin], [sin, cos]]).transpose(2, 0, 1) @ (plane @ vectors))
+
+
+def multilinear(rng: Rng, n: int, d: int) -> Floats:
+    """Random products of two factors, or of one with itself, as outer products and interactions are."""
+    if d < 2 or rng.random() < 0.4:
+        first = second = shell(rng, n, d) if rng.random() < 0.7 else solid(rng, n, d)
+    else:
+        part = int(rng.integers(1, d // 2 + 1))
+        first, second = standardized(directions(rng, n, part + 1)), (shell, solid)[rng.integers(2)](rng, n, d - part)
+    count = min(int(between(rng, 2, 8) * d) + 3, 200)
+    left, right = (factor @ directions(rng, count, factor.shape[1]).T for factor in (first, second))
+    return left * right
 
 
 def detectors(rng: Rng, n: int, d: int) -> Floats:
     """Hundreds of edge detectors that drift with a base, so that columns may outnumber points."""
-    base, count = _base(rng, n, d), int(between(rng, 300, 1000))
+    base, count = any_base(rng, n, d), int(between(rng, 200, 700))
     size = base.shape[1]
     base = standardized(base * between(rng, 0.3, 1) ** rng.random(size))
     # Detectors come in groups that watch one direction at different thresholds, as the pixels across an edge do.
     groups = max(int(between(rng, 5, 200)), 2 * size)
-    moves = base @ _directions(rng, groups, size).T + rng.uniform(0, 0.5) * waves(rng, base, groups, 1)
+    moves = base @ directions(rng, groups, size).T + rng.uniform(0, 0.5) * waves(rng, base, groups, 1)
     sharpness = between(rng, 0.7, 8) * np.exp(rng.uniform(0, 0.8) * rng.normal(size=count))
     edges = (moves[:, np.arange(count) % groups] + 1.2 * rng.normal(size=count)) * sharpness
     values = np.tanh(edges) if rng.random() < 0.6 else 1 / (1 + edges**2)
     return values * (1 + rng.choice([0, 0.4]) * waves(rng, base, count, 0.6))
-
-
-def laminated(rng: Rng, n: int) -> tuple[Floats, float]:
-    """A curved manifold times a thin Cantor set, which is how a dissipative system's attractor looks up close."""
-    d, excess = int(rng.choice([1, 1, 1, 2, 2, 3])), between(rng, 0.15, 0.8)
-    weights = rng.dirichlet(np.full(rng.choice([2, 2, 3]), 8))
-    ratios = np.minimum(weights ** (1 / excess) * np.exp(0.3 * rng.normal(size=len(weights))), 0.9 * weights)
-    starts, across = (np.cumsum(ratios) - ratios) + np.linspace(0, 1 - ratios.sum(), len(ratios)), np.zeros(n)
-    for chosen in rng.choice(len(weights), (24, n), p=weights):
-        across = across * ratios[chosen] + starts[chosen]
-    along = standardized(rng.beta(*rng.uniform(0.6, 2, 2), (n, d)))
-    # The sheets draw together and apart along their length.
-    height = between(rng, 0.15, 3) * across[:, None] * np.exp(rng.uniform(0, 1.5) * waves(rng, along, 1, 1))
-    folds = between(rng, 0.2, 3) * waves(rng, along, 1, between(rng, 0.5, 2))
-    return np.hstack([along, height + folds]), d + float(weights @ np.log(weights) / (weights @ np.log(ratios)))
-
-
-def fractal(rng: Rng, n: int) -> tuple[Floats, float]:
-    """A random self-similar measure on the cells of a grid, perhaps times a segment, and its information dimension."""
-    size = int(rng.choice([1, 2, 2, 2, 3, 3, 4]))
-    side = int(rng.integers(3 if size == 1 else 2, 6 if size < 3 else 4))
-    count = int(np.clip(round(side ** rng.uniform(max(0.45, size - 1.6), size)), 2, side**size - 1))
-    cells = np.column_stack(np.unravel_index(rng.choice(side**size, count, replace=False), (side,) * size))
-    # Shrinking the copies a little keeps them apart, and keeps any draw from being a textbook set.
-    ratios = rng.uniform(rng.choice([0.7, 0.9, 0.98]), 1, count) / side
-    weights = ratios ** (np.log(count) / np.log(side)) * np.exp(rng.choice([0, 0, 0.4]) * rng.normal(size=count))
-    weights /= weights.sum()
-    turns = np.array([np.eye(size)[rng.permutation(size)] * rng.choice([-1, 1], size) for _ in range(count)])
-    is_turned, points = rng.random() < 0.5, rng.uniform(-0.5, 0.5, (n, size))
-    for chosen in rng.choice(count, (24, n), p=weights):
-        points = np.einsum("nij,nj->ni", turns[chosen], points) if is_turned else points
-        points = points * ratios[chosen, None] + (cells[chosen] + 0.5) / side - 0.5
-    dimension = float(weights @ np.log(weights) / (weights @ np.log(ratios)))
-    if size < 3 and rng.random() < (0.5 if size == 1 else 0.15):
-        stretched = points * between(rng, 0.2, 1)
-        return np.column_stack([stretched, rng.random(n)]), dimension + 1
-    return points, dimension

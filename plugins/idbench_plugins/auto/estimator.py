@@ -1,78 +1,134 @@
-"""The default estimator: it cleans the points, measures them in many ways, and weighs the evidence."""
+"""The default estimator, for a whole cloud and at each point."""
 
 from dataclasses import replace
 
 import numpy as np
 
 import idbench
+from idbench.arrays import Floats, Integers
 from idbench.geometry import threads
-from idbench_plugins.auto import cleaning, model, units, verdict
+from idbench_plugins.auto import cleaning, closest, model, units, verdict
 from idbench_plugins.auto.embedding import embedded
-from idbench_plugins.auto.evidence import gather, growth_statistics
+from idbench_plugins.auto.growth import growth_statistics, short_growth
+from idbench_plugins.auto.unions import Union, measure_parts
 from idbench_plugins.tangent_spectra.views import Survey, require_neighbors
 
 MOST_POINTS = 10_000  # the largest sample that the model was fitted on
+MOST_LANDMARKS = 3000  # measured rows among which each other row finds its part
 
 
 @idbench.estimator(family="calibrated")
 def auto(cloud: idbench.PointCloud, *, rng: np.random.Generator) -> idbench.Estimate:
-    """Weigh tangent spectra, neighbor distances and angles with a model fitted on random manifolds.
+    """Weigh tangent spectra, neighbor distances and angles with a model fitted on simulated data of many kinds.
 
-    It leaves out near-duplicates, outliers and a floor of white noise, and rescales columns that are plainly in
-    different units. It then takes the gradient spectra of `kernel-tangent`, local and global principal components,
-    and statistics of neighborhoods at several scales. Small neural networks turn these into a probability for each
-    whole dimension, and for "not whole". The answer is the value with the least expected relative error, which lies
-    between whole numbers where none stands out. The interval holds 95 % of the probability, and a note says what the
-    answer rests on.
+    Cheap tests propose versions of the data: as it is, the signal under unequal or counting noise, the largest of
+    separate pieces, a mesh evened out, and replicates merged. Each is measured by the gradient spectra of
+    `kernel-tangent`, by linear and polynomial principal components, and by how neighborhoods grow. Small neural
+    networks give a probability to each version with each whole dimension, and to "not whole". The answer has the least
+    expected relative error, the interval holds 95 % of the probability, and a note says what it rests on.
 
-    It needs 10 points and uses at most 10,000. Euclidean distances are turned back into coordinates; other
-    distances are read from the growth of neighborhoods alone.
+    Regions of different dimension are measured apart, and given as `parts`. The answer is then the largest part's.
+
+    It needs 10 points. Euclidean distances are turned back into coordinates; other distances are read from the growth
+    of neighborhoods alone.
 
     It reads high on sets that curve strongly between neighbors, and cannot tell a very thin direction from noise.
-    The interval is calibrated on simulated manifolds, and real data need not be like them.
     """
+    return _estimate(cloud, rng, is_pointwise=False)
+
+
+@idbench.estimator(family="calibrated")
+def auto_local(cloud: idbench.PointCloud, *, rng: np.random.Generator) -> idbench.Estimate:
+    """The dimension at each point: that which `auto` finds for the part of the data that the point lies on.
+
+    Neighborhoods are grouped by their participation ratio, each group is measured as `auto` measures a whole set, and
+    groups whose intervals meet are joined. Where parts touch, a point goes to the lowest one on whose tangent plane
+    it lies. In a part that is no clear manifold, values follow the participation ratio around the part's dimension.
+
+    A part needs 40 points and 3 % of all. Parts that differ by less than about a tenth in dimension are not told apart.
+    """
+    return _estimate(cloud, rng, is_pointwise=True)
+
+
+@threads.single_blas(with_scipy=True)
+def _estimate(cloud: idbench.PointCloud, rng: np.random.Generator, is_pointwise: bool) -> idbench.Estimate:
+    if not cloud.has_distances:
+        posterior = model.load().weigh_neighbors(short_growth(cloud))
+        return _whole(verdict.from_distances(posterior, "Only a table of neighbors was given"), cloud, is_pointwise)
     require_neighbors(cloud)
-    cloud = cloud.subsample(MOST_POINTS, rng)
-    notes = list(cloud.notes)
-    if not cloud.has_points:
-        return _noted(notes, _read(cloud, rng))
-    cloud, dropped = cleaning.without_far_points(cloud)
-    return _noted(notes + dropped, _read_in_fitting_units(cloud, rng))
+    sample = cloud.subsample(MOST_POINTS, rng)
+    notes = list(sample.notes)
+    located = sample.euclidean() if sample.has_coordinates else embedded(sample, rng)
+    if located is None:
+        sample, dropped = cleaning.cleaned(sample)
+        posterior = model.load().weigh_distances(growth_statistics(Survey(sample, rng)))
+        estimate = verdict.from_distances(posterior, "These distances are not Euclidean")
+        return _whole(_noted(estimate, notes + dropped), cloud, is_pointwise)
+    kept, dropped = cleaning.without_far_points(located)
+    require_neighbors(kept)
+    union, spreads = _in_fitting_units(kept, rng)
+    estimate = _noted(union.estimate, list(dict.fromkeys([*notes, *located.notes, *dropped])))
+    if cloud.has_points and spreads is None and union.is_solid:
+        estimate = closest.unfolded(estimate, cloud, rng)
+    if estimate.dimension != union.estimate.dimension or (len(union.dimensions) == 1 and not is_pointwise):
+        return _whole(estimate, cloud, is_pointwise)
+    nearest = _nearest_measured(cloud, union, spreads, rng)
+    labels = union.labels[nearest]
+    parts = [idbench.Part(d, np.flatnonzero(labels == label)) for label, d in enumerate(union.dimensions)]
+    return replace(estimate, parts=parts, pointwise=union.pointwise[nearest] if is_pointwise else None)
 
 
-def _read_in_fitting_units(cloud: idbench.PointCloud, rng: np.random.Generator) -> idbench.Estimate:
+def _in_fitting_units(cloud: idbench.PointCloud, rng: np.random.Generator) -> tuple[Union, Floats | None]:
+    """The measurement, and the columns' spreads if they were divided by them."""
     rescaling = units.rescaling(cloud)
     if rescaling is None:
-        return _read(cloud, rng)
-    rescaled = _read(rescaling.cloud, rng)
+        return measure_parts(cloud, rng), None
+    rescaled = measure_parts(rescaling.cloud, rng)
     if not rescaling.is_ambiguous:
         note = (
             f"The columns seem to be in different units, led by {rescaling.widest}, so each was rescaled to spread 1."
         )
-        return _noted([note], rescaled)
-    given = _read(cloud, rng)
-    if round(given.dimension) == round(rescaled.dimension):
-        return given
-    ends = [*(given.interval or ()), *(rescaled.interval or ())]
+        return replace(rescaled, estimate=_noted(rescaled.estimate, [note])), rescaling.spreads
+    given = measure_parts(cloud, rng)
+    first, second = given.estimate, rescaled.estimate
+    if round(first.dimension) == round(second.dimension):
+        return given, None
+    ends = [*(first.interval or ()), *(second.interval or ())]
     note = (
-        f"There are two readings, as nearly all the spread is in {rescaling.widest}. If the narrow columns are noise,"
-        f" the dimension is {given.dimension:.3g}; if they are in other units, it is {rescaled.dimension:.3g}."
+        f"There are two answers, as nearly all the spread is in {rescaling.widest}. If the narrow columns are noise,"
+        f" the dimension is {first.dimension:.3g}; if they are in other units, it is {second.dimension:.3g}."
         " The interval spans both."
     )
-    return _noted([note], replace(given, interval=(min(ends), max(ends))))
+    return replace(given, estimate=replace(first, interval=(min(ends), max(ends)), notes=[note, *first.notes])), None
 
 
-@threads.single_blas(with_scipy=True)
-def _read(cloud: idbench.PointCloud, rng: np.random.Generator) -> idbench.Estimate:
-    require_neighbors(cloud)
-    cloud, notes = cleaning.cleaned(cloud)
-    located = cloud if cloud.has_points else embedded(cloud, rng)
-    if located is None:
-        growth = growth_statistics(Survey(cloud, rng))
-        return _noted(notes, verdict.from_distances(model.load().weigh_distances(growth)))
-    evidence = gather(located, rng)
-    return _noted(notes, verdict.from_evidence(model.load().weigh(evidence), evidence))
+def _nearest_measured(
+    cloud: idbench.PointCloud, union: Union, spreads: Floats | None, rng: np.random.Generator
+) -> Integers:
+    """For each point of the cloud, the place in `union.rows` of itself or, if it was left out, of one near it."""
+    measured, nearest = np.searchsorted(cloud.rows, union.rows), np.zeros(cloud.n, int)
+    nearest[measured] = np.arange(len(measured))
+    others = np.setdiff1d(np.arange(cloud.n), measured, assume_unique=True)
+    if not len(others) or np.ptp(union.pointwise) == 0:
+        return nearest
+    places = rng.permutation(len(measured))[:MOST_LANDMARKS]
+    landmarks = measured[places]
+    for block in np.array_split(others, len(others) // 2000 + 1):
+        if cloud.has_points:
+            origin, scales = cloud.points[landmarks[0]], 1 if spreads is None else 1 / spreads
+            here, there = ((cloud.points[rows] - origin) * scales for rows in (block, landmarks))
+            distances = here @ (-2 * there.T) + (there**2).sum(1)
+        else:
+            distances = cloud.distances(block[:, None], landmarks)
+        nearest[block] = places[distances.argmin(1)]
+    return nearest
 
 
-def _noted(notes: list[str], estimate: idbench.Estimate) -> idbench.Estimate:
-    return replace(estimate, notes=[*notes, *estimate.notes])
+def _whole(estimate: idbench.Estimate, cloud: idbench.PointCloud, is_pointwise: bool) -> idbench.Estimate:
+    pointwise = np.full(cloud.n, estimate.dimension) if is_pointwise else None
+    return replace(estimate, parts=[idbench.Part(estimate.dimension, np.arange(cloud.n))], pointwise=pointwise)
+
+
+def _noted(estimate: idbench.Estimate, notes: list[str]) -> idbench.Estimate:
+    basis, *rest = estimate.notes
+    return replace(estimate, notes=[basis, *notes, *rest])

@@ -1,21 +1,41 @@
-"""Everything that `auto` measures on a clean cloud. Nothing here decides."""
+"""Everything that `auto` measures on one version of a cloud. Nothing here decides."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
-import scipy
 
 import idbench
 from idbench.arrays import Floats
+from idbench.geometry import threads
+from idbench_plugins.auto import polynomials, quadrics
+from idbench_plugins.auto.growth import growth_statistics, growths, log_dimension
+from idbench_plugins.auto.hypotheses import Hypothesis
 from idbench_plugins.tangent_spectra import gradients
-from idbench_plugins.tangent_spectra.span import denoised_span
-from idbench_plugins.tangent_spectra.views import LARGE_PATCH, MOST_NEIGHBORS, Survey, gradient_views
+from idbench_plugins.tangent_spectra.span import Span, denoised_span
+from idbench_plugins.tangent_spectra.views import Survey, gradient_views
 
-RANKS = (1, 2, 4, 8, 16, 32)  # a dimension is read between each of these neighbors and the one twice as far down
-ANGLE_QUERIES, PCA_QUERIES = 300, 64
+ANGLE_QUERIES, PCA_QUERIES, REGIONS = 300, 48, 4
 WHITENED_POINTS, WHITENED_NUGGET = 1000, 1e-4  # this nugget leaves polynomials of degree two or three
-FLATTEST = 1e-3  # the least growth of log radius with log rank; on a lattice there is none
-VIEWS = ("wide", "narrow", "whitened", "large patches", "small patches", "tiny PCA", "local PCA", "global PCA")
+TRUNCATIONS = (4, 7, 12, 20, 34, 58)  # principal axes
+TRUNCATED_NUGGET, TRUNCATED_QUERIES = 1e-5, 300
+REGION_AXES, REGION_ROWS = 36, 400
+MOST_CONSTRAINED = 45  # axes among which quadrics are sought before a floor is dropped
+VIEWS = (
+    "wide", "narrow", "whitened", "large patches", "small patches", "local PCA", "regional PCA", "global PCA",
+    "polynomials", "regional polynomials", "quadrics",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Truncation:
+    """The cloud on a few leading axes, half whitened. They keep its dimension, if they are more, and shed its noise."""
+
+    axes: int
+    spectra: Floats
+    growth: Floats  # log dimensions at three scales
 
 
 @dataclass(frozen=True)
@@ -23,70 +43,44 @@ class Evidence:
     """Spectra, with one row of descending logarithms for each query, and numbers that describe the whole cloud."""
 
     spectra: dict[str, Floats]
+    truncations: list[Truncation]
+    components: Floats  # see polynomials.components
+    strengths: Floats  # the variances of the axes above loud noise, over its edge
     growth: Floats  # from the distances to neighbors alone
     shape: Floats  # from coordinates
+    traits: Floats  # of the hypothesis
     n: int
     rank: int  # principal axes above the floor of noise
     span: int  # all principal axes
 
 
-def growth_statistics(survey: Survey) -> Floats:
-    """Log dimensions from how the radius grows with the number of neighbors, how they vary, and log n.
-
-    The first is the dimension over all scales, and the other dimensions are relative to it.
-    """
-    radii, far, reach = np.log(survey.near.distances), np.log(survey.far.distances), np.log(survey.reach)
-
-    def growths(radii: Floats, low: int, high: int) -> Floats:
-        high = min(high, radii.shape[1])
-        low = min(low, high // 2)
-        return np.asarray((radii[:, high - 1] - radii[:, low - 1]) / np.diff(scipy.special.digamma([low, high])))
-
-    def log_dimension(growth: float | np.floating) -> float:
-        return -float(np.log(max(growth, FLATTEST)))
-
-    overall = np.mean([growths(radii, low, 8 * low) for low in (1, 2, 3, 4)], axis=0)
-    typical = max(overall.mean(), FLATTEST)
-    nearest, outer = growths(radii, 1, 2), growths(radii, 8, 32)
-    by_density = np.array_split(overall[np.argsort(radii[:, :32][:, -1] + reach, kind="stable")], 4)
-    closest = np.sort(radii[:, :8], axis=None)
-    dimensions = [
-        # The closest pairs of all see a smaller scale than a typical point's nearest neighbor does.
-        *(log_dimension(closest[count] - closest[:count].mean()) for count in (len(radii) // 8 + 3, len(radii) // 2)),
-        *(log_dimension(growths(radii, low, 2 * low).mean()) for low in RANKS),
-        log_dimension(growths(far, MOST_NEIGHBORS, LARGE_PATCH).mean()),
-        log_dimension(np.median(nearest) / np.log(2)),
-        *(log_dimension(growth) for growth in np.quantile(outer, [0.1, 0.5, 0.9])),
-        *(log_dimension(quarter.mean()) for quarter in by_density),
-    ]
-    spreads = [
-        reach.std(),
-        radii[:, 0].std(),
-        overall.std(),
-        outer.std(),
-        *np.diff(np.quantile(reach, [0.05, 0.5, 0.95])),
-    ]
-    level = log_dimension(typical)
-    return np.array(
-        [level, *np.subtract(dimensions, level), *np.log(np.divide(spreads, typical) + 0.01), np.log(survey.cloud.n)]
-    )
-
-
-def gather(cloud: idbench.PointCloud, rng: np.random.Generator) -> Evidence:
+def gather(hypothesis: Hypothesis, rng: np.random.Generator) -> Evidence:
     """Measure a cloud that has coordinates."""
-    span = denoised_span(cloud)
-    columns, cloud, survey = cloud.ambient, span.cloud, Survey(span.cloud, rng)
+    span = _span(hypothesis.cloud)
+    columns, cloud, survey = hypothesis.cloud.ambient, span.cloud, Survey(span.cloud, rng)
     growth, views = growth_statistics(survey), gradient_views(survey)
     queried, near, reach = cloud.points[survey.queries], survey.near, survey.reach
+    variances = span.variances[: cloud.ambient]
     few, queries = gradients.global_sample(queried, reach, WHITENED_POINTS)
-    whitened = gradients.wide_process(few / np.sqrt(span.variances[: few.shape[1]] + 1e-5), WHITENED_NUGGET)
+    sizes = dict.fromkeys(min(axes, cloud.ambient) for axes in TRUNCATIONS)
+    tasks: list[Callable[[], Any]] = [
+        partial(polynomials.components, queried),
+        partial(gradients.wide_process, few / np.sqrt(variances[: few.shape[1]] + 1e-5), WHITENED_NUGGET),
+        partial(_regional_components, queried),
+        partial(quadrics.spectra, cloud.points),
+        *(partial(_truncation, survey, variances[:axes]) for axes in sizes),
+    ]
+    components, whitened, regional, normals, *truncations = threads.parallel_map(lambda task: task(), tasks)
     offsets = cloud.points[near.indices[:ANGLE_QUERIES, : survey.small]] - queried[:ANGLE_QUERIES, None]
     spectra = {
         **views.spectra,
         "whitened": whitened.strengths(queries),
-        "tiny PCA": _log_variances(offsets[: 2 * PCA_QUERIES, :6]),
-        "local PCA": _log_variances(offsets[:PCA_QUERIES] - offsets[:PCA_QUERIES].mean(1, keepdims=True)),
+        "local PCA": _log_variances(offsets[:PCA_QUERIES]),
+        "regional PCA": _log_variances(cloud.points[survey.far.indices[: 2 * REGIONS, : survey.large], :64]),
         "global PCA": np.log(span.variances)[None],
+        "polynomials": -np.sort(-components[:1]),
+        "regional polynomials": regional,
+        "quadrics": normals,
     }
     spacing = float(np.median(reach))
     shape = [
@@ -97,7 +91,8 @@ def gather(cloud: idbench.PointCloud, rng: np.random.Generator) -> Evidence:
             for part in _stages(surprises)
         ),
         _stages(views.narrow_surprises)[-1].mean(),
-        *_outline(queried, span.variances[: cloud.ambient], reach),
+        *_outline(queried, variances, reach),
+        *_isotropy(queried / np.sqrt(variances)),
         np.log(np.bincount(near.indices[:, :5].ravel(), minlength=cloud.n).var() * cloud.n / len(reach) + 0.1),
         np.log(spacing),
         np.log(np.sqrt(2 * cloud.ambient * span.noise) / spacing + 0.01),
@@ -105,12 +100,67 @@ def gather(cloud: idbench.PointCloud, rng: np.random.Generator) -> Evidence:
         len(span.variances) < min(columns, cloud.n - 1),  # noise in every column would fill them all
         len(span.variances) >= cloud.n - 1,
     ]
-    return Evidence(spectra, growth, np.array(shape), cloud.n, cloud.ambient, len(span.variances))
+    return Evidence(
+        spectra, truncations, components, hypothesis.strengths, growth, np.array(shape), hypothesis.traits, cloud.n,
+        cloud.ambient, len(span.variances),
+    )  # fmt: skip
 
 
-def _log_variances(offsets: Floats) -> Floats:
-    variances = gradients.squared_singular_values(offsets)
-    return np.asarray(np.log(np.maximum(variances / variances.sum(1, keepdims=True), 1e-8)))
+def _span(cloud: idbench.PointCloud) -> Span:
+    """Without its floor of noise, unless those axes obey constraints, as the short ones of a mechanism do."""
+    span = denoised_span(cloud)
+    if span.noise and len(span.variances) <= MOST_CONSTRAINED:
+        whole = denoised_span(cloud, drops_floor=False)
+        if (count := quadrics.constraints(whole.cloud.points)) > 1 and count > quadrics.constraints(
+            span.cloud.points
+        ) + 1:
+            return whole
+    return span
+
+
+def _truncation(survey: Survey, variances: Floats) -> Truncation:
+    axes = len(variances)
+    points = survey.cloud.points[:, :axes] / variances**0.25
+    cloud = survey.cloud.with_points(points)
+    if cloud.n < survey.cloud.n:  # a mesh can fall onto itself
+        cloud = survey.cloud
+    radii = np.log(cloud.neighbors(min(32, cloud.most_neighbors), survey.queries[:TRUNCATED_QUERIES]).distances)
+    growth = [log_dimension(growths(radii, low, high).mean()) for low, high in ((1, 4), (3, 12), (8, 32))]
+    sample, queries = gradients.global_sample(
+        points[survey.queries], survey.reach, min(300 + 25 * axes, WHITENED_POINTS)
+    )
+    return Truncation(axes, gradients.wide_process(sample, TRUNCATED_NUGGET).strengths(queries[::2]), np.array(growth))
+
+
+def _regional_components(points: Floats) -> Floats:
+    """The polynomials' spectra in a few regions, where they follow a set that folds too often for one polynomial."""
+    points, size, spectra = points[:, : 2 * REGION_AXES], int(np.clip(len(points) // 5, 100, REGION_ROWS)), []
+    for center in points[:REGIONS]:
+        region = points[np.argsort(((points - center) ** 2).sum(1))[:size]]
+        region -= region.mean(0)
+        axes = np.linalg.eigh(region.T @ region)[1][:, ::-1][:, : min(REGION_AXES, len(region) // 2)]
+        variances = -np.sort(-polynomials.components(region @ axes)[0])
+        spectra.append(variances - variances[0])
+    return np.array(spectra)
+
+
+def _isotropy(white: Floats) -> list[float]:
+    """How far whitened rows are from pointing in all directions alike, as those of a flat solid nearly do."""
+    some = white[:WHITENED_POINTS]
+    directions = some / np.sqrt((some**2).sum(1, keepdims=True) + 1e-12)
+    cosines = directions[:ANGLE_QUERIES] @ directions.T
+    np.fill_diagonal(cosines, 0)
+    rank, squares = white.shape[1], cosines**2
+    return [
+        np.log(np.mean(squares**2) * rank * (rank + 2) / 3),
+        np.arcsinh(np.mean(squares * cosines) * rank**1.5 * 5),
+        np.log(max(np.median(cosines.max(1)), 0.01) * np.sqrt(rank)),
+    ]
+
+
+def _log_variances(patches: Floats) -> Floats:
+    variances = gradients.squared_singular_values(patches - patches.mean(1, keepdims=True))
+    return np.asarray(np.log(np.maximum(variances / (variances.sum(1, keepdims=True) + 1e-300), 1e-8)))
 
 
 def _angle_dimensions(offsets: Floats) -> list[float]:

@@ -1,4 +1,4 @@
-"""Weighing the evidence: from what was measured to a probability for each dimension."""
+"""Weighing the evidence: from what was measured to a probability for each hypothesis and dimension."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -8,104 +8,108 @@ import numpy as np
 import scipy
 
 from idbench.arrays import Floats, Integers
-from idbench_plugins.auto import features
+from idbench_plugins.auto import features, network
 from idbench_plugins.auto.evidence import Evidence
-from idbench_plugins.auto.network import Network
+from idbench_plugins.auto.network import Weights
+from idbench_plugins.auto.posterior import Posterior
 
 WEIGHTS = Path(__file__).with_name("weights.npz")  # rebuilt by scripts/train_auto.py
 LARGEST_FRACTAL = 5  # above this, no sample can tell a fraction from the whole numbers beside it
-SHARES = (np.arange(101) + 0.5) / 101  # a continuous reading is kept as these quantiles
-TAIL = 0.025
-# The training mix is not the prior that is wanted. It holds too many fractals, and it thins out abruptly where most
-# of its families stop, which would pull curved sets of higher dimension down to there. These log odds undo both.
-FRACTAL_ODDS = -1.5
-THINNED_ABOVE, THINNED_ODDS = 32, 1.3
+SHARES = (np.arange(101) + 0.5) / 101  # a continuous law is kept as these quantiles
 
 
 @dataclass(frozen=True)
-class Posterior:
-    """The probability of each whole dimension, and of equally likely values that are not whole."""
+class Inputs:
+    """A row of `contexts` and an entry of `levels` for each hypothesis, and the rest for each of their candidates."""
 
+    contexts: Floats
+    levels: Floats  # the neighbors' estimate of the log dimension
+    rows: Floats
+    owners: Integers
     dimensions: Integers
-    probabilities: Floats
-    fractions: Floats
+
+    @classmethod
+    def of(cls, evidence: list[Evidence]) -> "Inputs":
+        dimensions = [features.candidates(each) for each in evidence]
+        return cls(
+            np.array([features.context(each, evidence) for each in evidence]),
+            np.array([each.growth[0] for each in evidence]),
+            np.vstack([features.table(*pair) for pair in zip(evidence, dimensions, strict=True)]),
+            np.repeat(np.arange(len(evidence)), [len(each) for each in dimensions]),
+            np.concatenate(dimensions),
+        )
 
     @property
-    def fractional(self) -> float:
-        """The probability that the dimension is not whole."""
-        return max(1 - float(self.probabilities.sum()), 0)
+    def shifts(self) -> Floats:
+        return np.asarray(np.log(self.dimensions) - self.levels[self.owners])
 
-    @property
-    def best(self) -> float:
-        """The value with the least expected relative error. It is whole if that is likelier than not."""
-        if self.fractional > 0.5:
-            return float(np.median(self.fractions))
-        values, masses = self._atoms()
-        weights = masses / values
-        middle = np.searchsorted(np.cumsum(weights), weights.sum() / 2)
-        median, middles = values[middle], (np.cumsum(weights) - weights / 2) / weights.sum()
-        if max(masses[middle], weights[middle] / weights.sum()) > 0.5:
-            return float(median)
-        return float(np.clip(np.interp(0.5, middles, values), median - 0.5, median + 0.5))
 
-    @property
-    def interval(self) -> tuple[float, float]:
-        values, masses = self._atoms()
-        low, high = values[np.searchsorted(np.cumsum(masses), [TAIL, 1 - TAIL])]
-        return min(float(low), self.best), max(float(high), self.best)
+@dataclass(frozen=True)
+class Weighing:
+    posterior: Posterior
+    is_novel: bool  # unlike nearly all that the model was fitted on
+    joint: Floats  # the probability of each hypothesis (a row) with each whole dimension of the posterior, rounded up
 
-    def _atoms(self) -> tuple[Floats, Floats]:
-        values = np.r_[self.dimensions, self.fractions]
-        masses = np.r_[self.probabilities, np.full(len(self.fractions), self.fractional / len(self.fractions))]
-        order = np.argsort(values)
-        return values[order], masses[order]
+    def likeliest_hypothesis(self, dimension: float) -> int:
+        return int(self.joint[:, np.abs(self.posterior.dimensions - np.ceil(dimension - 0.01)).argmin()].argmax())
 
 
 @dataclass(frozen=True)
 class Model:
-    """Three networks read a log dimension and its uncertainty, and a committee scores the candidates."""
+    """A committee scores the candidates. Three small networks read the growth of neighborhoods alone."""
 
-    by_distances: Network  # from the growth of neighborhoods alone
-    by_context: Network  # from all but the spectra
-    if_fractal: Network  # from the growth of neighborhoods, if the set is self-similar
-    committee: list[Network]  # for each candidate d, a score for "exactly d" and one for "between d - 1 and d"
+    scalings: Weights  # of contexts and rows, and the whitening of contexts
+    by_distances: Weights
+    by_neighbors: Weights
+    if_fractal: Weights
+    committee: list[Weights]
 
-    def table(self, evidence: Evidence) -> tuple[Integers, Floats]:
-        """The candidates, and the committee's inputs for each."""
-        readings = np.array([self.by_distances(evidence.growth), self.by_context(features.context(evidence))])
-        readings[:, 0] += evidence.growth[0]
-        dimensions = features.candidates(evidence, readings[:, 0].max())
-        return dimensions, features.table(evidence, dimensions, readings)
-
-    def weigh(self, evidence: Evidence) -> Posterior:
-        dimensions, rows = self.table(evidence)
-        scores = np.array([member(rows) for member in self.committee], float)
-        fractions = np.minimum(_quantiles(self.if_fractal, evidence.growth), evidence.span)
-        is_too_high = np.maximum(dimensions, np.median(fractions)) > LARGEST_FRACTAL
-        scores[..., 1] += np.where(is_too_high, -np.inf, FRACTAL_ODDS)
-        scores[..., 0] += THINNED_ODDS * ((dimensions > THINNED_ABOVE) & (dimensions < evidence.rank - 1))
+    def weigh(self, evidence: list[Evidence]) -> Weighing:
+        inputs = Inputs.of(evidence)
+        contexts = network.standardized(self.scalings["contexts"], inputs.contexts)
+        rows = network.standardized(self.scalings["rows"], inputs.rows)
+        scores = np.array(
+            [network.scores(member, contexts, rows, inputs.owners, inputs.shifts)[0] for member in self.committee]
+        )
+        scores[:, inputs.dimensions > LARGEST_FRACTAL, 1] = -np.inf
         probabilities = scipy.special.softmax(scores, axis=(1, 2)).mean(0)
-        return Posterior(dimensions, probabilities[:, 0], fractions)
+        dimensions, places = np.unique(inputs.dimensions, return_inverse=True)
+        joint = np.zeros((len(evidence), len(dimensions), 2))
+        joint[inputs.owners, places] = probabilities
+        fractal = evidence[0]  # a fractal is no mesh and has no replicates, however much it looks so
+        fractions = np.minimum(_quantiles(self.if_fractal, fractal.growth), min(fractal.span, LARGEST_FRACTAL))
+        novelty = network.novelty(self.scalings["whitening"], contexts[joint.sum((1, 2)).argmax()])
+        return Weighing(Posterior(dimensions, joint[..., 0].sum(0), fractions), bool(novelty > 1), joint.sum(2))
 
     def weigh_distances(self, growth: Floats) -> Posterior:
-        """The continuous reading, for distances that no coordinates have."""
+        """A continuous law, for distances that no coordinates have."""
         return Posterior(np.zeros(0, int), np.zeros(0), _quantiles(self.by_distances, growth))
 
+    def weigh_neighbors(self, short_growth: Floats) -> Posterior:
+        return Posterior(np.zeros(0, int), np.zeros(0), _quantiles(self.by_neighbors, short_growth))
+
     def save(self, path: Path) -> None:
-        networks = [self.by_distances, self.by_context, self.if_fractal, *self.committee]
-        arrays = {key: array for place, net in enumerate(networks) for key, array in net.arrays(f"n{place}").items()}
+        """Half precision is ample for weights."""
+        parts = enumerate([self.scalings, self.by_distances, self.by_neighbors, self.if_fractal, *self.committee])
+        arrays = {
+            f"{place}.{name}": array.astype(np.float16 if place else np.float32)
+            for place, part in parts
+            for name, array in part.items()
+        }
         np.savez_compressed(path, allow_pickle=False, **arrays)
 
 
 @cache
 def load(path: Path = WEIGHTS) -> Model:
+    parts: dict[str, dict[str, Floats]] = {}
     with np.load(path) as file:
-        arrays = dict(file)
-    by_distances, by_context, if_fractal, *committee = (Network.stored(arrays, key) for key in arrays if "." not in key)
-    return Model(by_distances, by_context, if_fractal, committee)
+        for key, array in file.items():
+            place, name = key.split(".")
+            parts.setdefault(place, {})[name] = array.astype(float)
+    scalings, by_distances, by_neighbors, if_fractal, *committee = parts.values()
+    return Model(scalings, by_distances, by_neighbors, if_fractal, list(committee))
 
 
-def _quantiles(network: Network, growth: Floats) -> Floats:
-    """A reading's error is logistic in the log dimension."""
-    shift, log_scale = network(growth)
-    return np.asarray(np.exp(growth[0] + shift + np.exp(log_scale) * scipy.special.logit(SHARES)))
+def _quantiles(weights: Weights, growth: Floats) -> Floats:
+    law, _ = network.regression(weights, network.standardized(weights["scaling"], growth))
+    return np.asarray(np.exp(growth[0] + law[0] + network.scale(law) * scipy.special.logit(SHARES)))

@@ -1,41 +1,61 @@
-"""Small neural networks as plain arrays."""
+"""The networks of `auto`, written for any array library: numpy runs them, and PyTorch fits them.
+
+A layer is a matrix whose last row is its bias.
+"""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from idbench.arrays import Floats
-
 LARGEST_INPUT = 5  # standard deviations; a network is not asked to extrapolate further
+NARROWEST = 0.005  # scale of a law; without a floor, the easy cases of a fit would drive it to nothing
+Array = Any
+Weights = Mapping[str, Array]
 
 
-@dataclass(frozen=True)
-class Network:
-    """Layers of rectified units on standardized inputs. The last row of a layer is its bias."""
+def standardized(scaling: Array, inputs: Array) -> Array:
+    """`scaling` holds the mean and the standard deviation of each input."""
+    return ((inputs - scaling[0]) / scaling[1]).clip(-LARGEST_INPUT, LARGEST_INPUT)
 
-    scaling: Floats  # the mean and the standard deviation of each input
-    layers: list[Floats]
 
-    def standardized(self, inputs: Floats) -> Floats:
-        return np.asarray(np.clip((inputs - self.scaling[0]) / self.scaling[1], -LARGEST_INPUT, LARGEST_INPUT))
+def novelty(whitening: Array, contexts: Array) -> Array:
+    """The squared Mahalanobis distance from the training cases, in units of the one that nearly all lie within."""
+    return (_linear(whitening, contexts) ** 2).sum(-1)
 
-    def activations(self, standardized: Floats) -> list[Floats]:
-        """The input of each layer, then the output of the last."""
-        found = [standardized]
-        for layer in self.layers:
-            sums = found[-1] @ layer[:-1] + layer[-1]
-            found.append(sums if layer is self.layers[-1] else np.maximum(sums, 0, out=sums))
-        return found
 
-    def __call__(self, inputs: Floats) -> Floats:
-        return self.activations(self.standardized(inputs))[-1]
+def _linear(layer: Array, inputs: Array) -> Array:
+    return inputs @ layer[:-1] + layer[-1]
 
-    def arrays(self, name: str) -> dict[str, Floats]:
-        """What to store. Half precision is ample for weights."""
-        layers = {f"{name}.{place}": layer.astype(np.float16) for place, layer in enumerate(self.layers)}
-        return {name: self.scaling, **layers}
 
-    @classmethod
-    def stored(cls, arrays: Mapping[str, Floats], name: str) -> "Network":
-        return cls(arrays[name], [arrays[key].astype(float) for key in sorted(arrays) if key.startswith(f"{name}.")])
+def regression(weights: Weights, inputs: Array) -> tuple[Array, Array]:
+    """The location and log scale of a logistic law for the log dimension, and the last hidden layer.
+
+    The location is a shift of the neighbors' estimate.
+    """
+    hidden = _linear(weights["second"], _linear(weights["first"], inputs).clip(0)).clip(0)
+    return _linear(weights["law"], hidden), hidden
+
+
+def scale(laws: Array, xp: Any = np) -> Array:
+    return NARROWEST + xp.exp(laws[..., 1].clip(None, 1))
+
+
+def scores(weights: Weights, contexts: Array, rows: Array, owners: Array, shifts: Array, xp: Any = np) -> Array:
+    """For each candidate d, a score for "exactly d" and one for "between d - 1 and d". Also the laws of `regression`.
+
+    `owners` gives each row's hypothesis, and `shifts` its log dimension less that hypothesis's neighbors' estimate.
+    """
+    laws, hidden = regression(weights, contexts)
+    law = laws[owners]
+    misses = shifts - law[:, 0]
+    scales = scale(law, xp) + 3 * NARROWEST
+    z = misses / scales
+    fit = xp.stack([xp.tanh(3 * misses), xp.tanh(z / 2), xp.log1p(z * z), xp.log(scales) + 2], 1)
+    sums = _linear(weights["candidate"], rows) + _linear(weights["context"], hidden)[owners]
+    # One small network reads every view, so that a gap means the same wherever it shows.
+    count, width = len(weights["views"]), len(weights["view"]) - 1
+    views = (_linear(weights["view"], rows[:, : count * width].reshape(-1, count, width)) + weights["views"]).clip(0)
+    pooled = xp.concatenate([views.mean(1), xp.amax(views, 1), fit], 1)
+    features = (sums + _linear(weights["pooled"], pooled)).clip(0)
+    return _linear(weights["score"], _linear(weights["third"], features).clip(0)) - fit[:, 2:3], laws

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 import idbench
+from idbench.arrays import Floats
 from idbench.geometry.cautions import UNEQUAL_SCALES
 
 VISIBLE = 10  # a column within this factor of the widest takes part in distances
@@ -19,6 +20,7 @@ class Rescaling:
     """The cloud with standardized columns. It is ambiguous if the narrow ones could as well be noise."""
 
     cloud: idbench.PointCloud
+    spreads: Floats  # that the columns were divided by; infinite for the constant ones, which were left out
     is_ambiguous: bool
     widest: str  # the columns that dominate, in words
 
@@ -41,4 +43,5 @@ def rescaling(cloud: idbench.PointCloud) -> Rescaling | None:
     is_ambiguous = floor[-1] < floor[0] * (ALIKE + 4 / np.sqrt(cloud.n))
     names = ", ".join(map(str, visible[:MOST_NAMED])) + (", ..." if len(visible) > MOST_NAMED else "")
     widest = f"{'column' if len(visible) == 1 else 'columns'} {names} (counting from 0)"
-    return Rescaling(cloud.with_points(offsets[:, varying] / spreads[varying]), bool(is_ambiguous), widest)
+    divisors = np.where(np.isin(np.arange(len(spreads)), varying), spreads, np.inf)
+    return Rescaling(cloud.with_points(offsets[:, varying] / spreads[varying]), divisors, bool(is_ambiguous), widest)

@@ -1,34 +1,37 @@
-"""From a posterior to an answer, with a sentence on what it rests on."""
+"""From a posterior to an answer, with sentences on what it rests on."""
 
 import numpy as np
 
 import idbench
 from idbench_plugins.auto.evidence import Evidence
-from idbench_plugins.auto.model import Posterior
+from idbench_plugins.auto.growth import COARSE, FINE
+from idbench_plugins.auto.model import Weighing
+from idbench_plugins.auto.posterior import Posterior
 from idbench_plugins.tangent_spectra.views import contrasts, strength_curve
 
 CLEAR_GAP = 1.5  # times the steps beside it
-LONG_TAIL = 8  # principal axes to a dimension; pictures and embeddings have more, and few simulated sets do
 PLACES = {
     "wide": "across the whole set",
     "narrow": "between neighborhoods",
     "large patches": "in large neighborhoods",
     "small patches": "in small neighborhoods",
 }
-CALIBRATED = "distances and angles between neighbors, as compared with simulated manifolds"
+CALIBRATED = "distances and angles between neighbors, as compared with simulated data"
+NOVEL = 1.25  # the least factor, either way, of the interval on data unlike the training cases
+DISAGREEMENT = 1.3  # the neighbors' estimate over the top of the interval
+OTHER_SCALE = 1.35  # an estimate at one scale that differs by this factor from the answer is named
 
 
-def from_distances(posterior: Posterior) -> idbench.Estimate:
-    note = (
-        "These distances are not Euclidean, so the answer rests only on how fast neighborhoods grow with their radius,"
-        " as compared with simulated manifolds."
-    )
+def from_distances(posterior: Posterior, reason: str) -> idbench.Estimate:
+    note = f"{reason}, so the answer rests only on how fast neighborhoods grow, as compared with simulated manifolds."
     return idbench.Estimate(posterior.best, posterior.interval, notes=[note])
 
 
-def from_evidence(posterior: Posterior, evidence: Evidence) -> idbench.Estimate:
+def from_evidence(weighing: Weighing, evidence: Evidence, given: Evidence) -> idbench.Estimate:
+    """`evidence` is that of the likeliest hypothesis, and `given` that of the cloud before it was thinned or split."""
+    posterior = weighing.posterior
     best, d = posterior.best, round(posterior.best)
-    gaps = {view: np.r_[0, contrasts(evidence.spectra[view]), np.zeros(d)][d] for view in PLACES}
+    gaps = {view: _contrast(evidence, view, d) for view in PLACES}
     view = max(gaps, key=gaps.__getitem__)
     directions = f"{d} {'direction' if d == 1 else 'directions'}"
     if posterior.fractional > 0.5:
@@ -39,16 +42,55 @@ def from_evidence(posterior: Posterior, evidence: Evidence) -> idbench.Estimate:
         basis = f"The points fill a flat space of {directions}, with no sign of a thinner shape inside it."
     elif gaps[view] > CLEAR_GAP:
         basis = f"The points spread along {directions} and hardly across them: a gap shows {PLACES[view]}."
+    elif _contrast(evidence, "quadrics", d) > CLEAR_GAP:
+        basis = f"The points obey quadratic constraints, which leave them {directions}."
+    elif _contrast(evidence, "polynomials", d) > CLEAR_GAP:
+        basis = f"A gap shows after {directions}: the other principal components are mostly functions of them."
     else:
         basis = f"No clear gap shows after {directions}. The answer rests on faint ones, and on {CALIBRATED}."
-    notes, (low, high) = [basis], posterior.interval
-    plain = float(np.exp(evidence.growth[0]))
-    if gaps[view] <= CLEAR_GAP and evidence.rank > LONG_TAIL * best and not low <= plain <= high:
-        low, high = min(low, plain), max(high, min(plain, evidence.span))
-        notes.append(
-            f"Such data need not be a manifold, so the interval also holds the plain reading of neighbors, {plain:.3g}."
-        )
+    is_clear = d == evidence.rank or any(
+        _contrast(evidence, name, d) > CLEAR_GAP for name in (*PLACES, "quadrics", "polynomials")
+    )
+    interval, doubts = (
+        (posterior.interval, []) if is_clear or posterior.fractional > 0.5 else _widened(weighing, evidence)
+    )
+    notes = [basis, *doubts, *_scale(given, best)]
     if evidence.rank < evidence.span and d <= evidence.rank:
         notes.append(f"The last {evidence.span - evidence.rank:,} of {evidence.span:,} principal axes look like noise.")
-    curve = strength_curve(evidence.spectra[view], best)
-    return idbench.Estimate(best, (low, high), curve=curve, notes=notes)
+    return idbench.Estimate(best, interval, curve=strength_curve(evidence.spectra[view], best), notes=notes)
+
+
+def _widened(weighing: Weighing, evidence: Evidence) -> tuple[tuple[float, float], list[str]]:
+    """The interval of an answer with no clear gap, which must hold the neighbors' if the model is on weak ground."""
+    low, high = weighing.posterior.interval
+    plain = min(float(np.exp(evidence.growth[0])), evidence.span)
+    if weighing.is_novel:
+        reason = "The data is unlike any that the model was fitted on"
+        low, high = (
+            min(low, weighing.posterior.best / NOVEL),
+            max(high, min(weighing.posterior.best * NOVEL, evidence.span)),
+        )
+    elif plain > DISAGREEMENT * high:
+        reason = "The answer takes much of the spread between neighbors for noise, which it may not be"
+    else:
+        return (low, high), []
+    note = f"{reason}. So the interval is wider, and holds the estimate from neighbors alone, {plain:.3g}."
+    return (min(low, plain), max(high, plain)), [note]
+
+
+def _contrast(evidence: Evidence, view: str, d: int) -> float:
+    return float(np.r_[0, contrasts(evidence.spectra[view]), np.zeros(d)][d])
+
+
+def _scale(evidence: Evidence, best: float) -> list[str]:
+    """The other value, where neighborhoods of one size show another dimension than the answer."""
+    fine, coarse = np.exp(evidence.growth[0] + evidence.growth[[FINE, COARSE]])
+    if evidence.n < 200:
+        return []
+    if fine * OTHER_SCALE < min(best, coarse):
+        return [f"At the finest scale the dimension is about {fine:.2g}. The answer holds from some dozens of rows up."]
+    if fine > OTHER_SCALE * max(best, coarse) and fine <= evidence.span:
+        return [f"Among nearest neighbors the dimension is about {fine:.2g}. The answer holds above that scale."]
+    if coarse > OTHER_SCALE * max(best, fine):
+        return [f"The answer holds among near neighbors. Over some dozens of rows the dimension is about {coarse:.2g}."]
+    return []

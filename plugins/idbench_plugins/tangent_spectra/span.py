@@ -24,7 +24,7 @@ class Span:
     noise: float  # the variance along each dropped axis, or 0
 
 
-def denoised_span(cloud: idbench.PointCloud) -> Span:
+def denoised_span(cloud: idbench.PointCloud, drops_floor: bool = True) -> Span:
     """Rotate to principal axes, and drop the last ones if they are small, equal and unrelated to the rest."""
     principal = cloud.principal()
     total = principal.variances.sum()
@@ -32,7 +32,7 @@ def denoised_span(cloud: idbench.PointCloud) -> Span:
     # With fewer points than columns, noise has more axes than the sample can show.
     axes = len(variances) if len(variances) < cloud.n - 1 else cloud.ambient
     kept = _above_floor(variances, axes, cloud.n)
-    if kept < len(variances):
+    if drops_floor and kept < len(variances):
         leading = cloud.with_points(points[:, :kept])
         if leading.n == cloud.n and _is_white(points[:, kept:], leading):
             return Span(leading, variances, float(variances[kept:].sum() / (axes - kept)))

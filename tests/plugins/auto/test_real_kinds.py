@@ -1,0 +1,132 @@
+"""The kinds of data that people bring: meshes, classes, replicates, counts and uneven noise."""
+
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pytest
+import scipy
+
+import idbench
+
+
+def grid(*levels):
+    return np.stack(np.meshgrid(*(np.linspace(0, 1, count) for count in levels)), -1).reshape(-1, len(levels))
+
+
+def curved(latent, columns, rng):
+    return np.tanh(latent @ rng.normal(size=(latent.shape[1], columns)) / 1.5 + rng.normal(size=columns) / 2)
+
+
+def torus(rng):
+    around, through = 2 * np.pi * grid(40, 40).T * 39 / 40
+    ring = 3 + np.cos(through)
+    return np.column_stack([ring * np.cos(around), ring * np.sin(around), np.sin(through)])
+
+
+def sweep(rng):
+    rate, frequency, height = grid(25, 12, 8).T[..., None]
+    time = np.linspace(0, 3, 60)
+    return (1 + height) * np.exp(-(0.2 + rate) * time) * np.cos((2 + frequency) * time)
+
+
+def lines(rng):
+    return np.column_stack([rng.random(2500), rng.integers(30, size=2500) / 29])
+
+
+def apart(rng, d, distance):
+    return rng.random((2000, d)) + distance * (np.arange(2000) >= 1000)[:, None]
+
+
+def replicates(rng):
+    points = curved(rng.uniform(-1, 1, (700, 5)), 20, rng)
+    spacing = np.median(idbench.PointCloud(points).neighbors(1).distances)
+    return points.repeat(4, axis=0) + 0.1 * spacing / np.sqrt(20) * rng.normal(size=(2800, 20))
+
+
+def spikes(rng):
+    return rng.poisson(1.3 * np.maximum(rng.normal(size=(2500, 3)) @ rng.normal(size=(3, 250)) / 1.7 + 0.5, 0))
+
+
+def cells(rng):
+    rates = np.exp(rng.normal(size=(2000, 5)) @ rng.normal(size=(5, 1500)) * 0.35 + rng.normal(-2.3, 1.2, 1500))
+    counts = rng.poisson(rates * rng.lognormal(0, 0.4, (2000, 1)))
+    return np.log1p(1e4 * counts / counts.sum(1, keepdims=True))
+
+
+def uneven_noise(rng):
+    return curved(rng.uniform(-1, 1, (2500, 6)), 120, rng) + np.geomspace(0.03, 0.9, 120) * rng.normal(size=(2500, 120))
+
+
+def photons(rng):
+    x, y = np.indices((20, 20)).reshape(2, -1)
+    across, down, turn = rng.uniform(-1, 1, (3, 2500, 1))
+    u, v = x - 10 - 3 * across, y - 10 - 3 * down
+    u, v = u * np.cos(turn) + v * np.sin(turn), v * np.cos(turn) - u * np.sin(turn)
+    return rng.poisson(1 + 10 * np.exp(-(u**2) / 40 - v**2 / 10))
+
+
+def answers(rng):
+    chances = scipy.special.expit(rng.normal(size=(2500, 2)) @ rng.normal(size=(2, 200)) + rng.normal(size=200))
+    return rng.random(chances.shape) < chances
+
+
+def arm(rng):
+    headings = rng.uniform(-1.2, 1.2, (2500, 8)).cumsum(1)
+    return np.hstack([np.cos(headings).cumsum(1), np.sin(headings).cumsum(1)])
+
+
+def scale_mixture(rng):
+    frame = np.linalg.qr(rng.normal(size=(100, 70)))[0].T
+    return rng.normal(size=(2500, 70)) @ frame * rng.lognormal(0, 0.25, (2500, 1))
+
+
+CASES = {
+    "unequal grid": (lambda rng: grid(100, 20), 2),
+    "three unequal steps": (lambda rng: grid(50, 20, 5), 3),
+    "torus mesh": (torus, 2),
+    "parameter sweep": (sweep, 3),
+    "lines": (lines, 2),
+    "factorial": (lambda rng: grid(4, 4, 4, 4), 4),
+    "random levels": (lambda rng: rng.integers(4, size=(2500, 5)), 5),
+    "two squares": (lambda rng: apart(rng, 2, 5), 2),
+    "two cubes": (lambda rng: apart(rng, 3, 20), 3),
+    "replicates": (replicates, 5),
+    "spikes": (spikes, 3),
+    "cells": (cells, 5),
+    "uneven noise": (uneven_noise, 6),
+    "photons": (photons, 3),
+    "answers": (answers, 2),
+    "arm": (arm, 8),
+    "scale mixture": (scale_mixture, 70),
+}
+NOTES = {
+    "lines": "At the finest scale",
+    "replicates": "replicates of 700",
+    "cells": "total of its own",
+    "spikes": "Noise",
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_the_dimension_is_found_and_held_by_the_interval(case):
+    draw, d = CASES[case]
+    result = idbench.estimate(draw(np.random.default_rng(0)))
+    assert result.dimension == pytest.approx(d, rel=0.1)
+    assert result.interval[0] <= d <= result.interval[1]
+    assert len(result.parts) == 1
+    assert NOTES.get(case, "") in " ".join(result.notes)
+
+
+def test_random_changes_that_keep_the_dimension_cause_no_confident_miss():
+    hunt = runpy.run_path(str(Path(__file__).parents[3] / "scripts" / "hunt_auto.py"))["hunt"]
+    assert [trial.recipe for trial in hunt(range(25), 1000) if trial.is_confident_miss] == []
+
+
+def test_digits_keep_their_dimension_when_enlarged_brightened_or_rotated(shared_data):
+    digits = np.load(shared_data / "mnist_train.npz")["X"][:2500] / 255
+    enlarged = scipy.ndimage.zoom(digits.reshape(-1, 28, 28), (1, 1.5, 1.5), order=1).reshape(2500, -1)
+    rotated = digits @ np.linalg.qr(np.random.default_rng(0).normal(size=(784, 784)))[0]
+    plain = idbench.estimate(digits).dimension
+    for changed in (enlarged, digits**0.6, rotated):
+        assert idbench.estimate(changed).dimension == pytest.approx(plain, rel=0.1)
