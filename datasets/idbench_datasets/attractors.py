@@ -13,11 +13,20 @@ from idbench_datasets import delays
 SPROTT = idbench.Citation(
     "Sprott, J. C. and Rowlands, G.",
     "Improved correlation dimension calculation",
-    "International Journal of Bifurcation and Chaos 11",
+    "International Journal of Bifurcation and Chaos",
     2001,
+    kind="article",
+    volume="11",
 )
 GRASSBERGER = idbench.Citation(
-    "Grassberger, P. and Procaccia, I.", "Measuring the strangeness of strange attractors", "Physica D 9", 1983
+    "Grassberger, P. and Procaccia, I.",
+    "Measuring the strangeness of strange attractors",
+    "Physica D",
+    1983,
+    kind="article",
+    volume="9",
+    pages="189-208",
+    doi="10.1016/0167-2789(83)90298-1",
 )
 TABLE = "Sprott's table Common Chaotic Systems"
 HENON = Truth.literature(1.220, 1.258, f"D_2 and the Kaplan-Yorke dimension in {TABLE}", value=1.220)

@@ -14,14 +14,21 @@ CITATIONS = (
     idbench.Citation(
         "Hein, M. and Audibert, J.-Y.",
         "Intrinsic dimensionality estimation of submanifolds in R^d",
-        "Proceedings of the 22nd International Conference on Machine Learning",
+        "International Conference on Machine Learning",
         2005,
+        kind="inproceedings",
+        pages="289-296",
+        doi="10.1145/1102351.1102388",
     ),
     idbench.Citation(
         "Campadelli, P. and Casiraghi, E. and Ceruti, C. and Rozza, A.",
         "Intrinsic dimension estimation: relevant techniques and a benchmark framework",
-        "Mathematical Problems in Engineering, 759567",
+        "Mathematical Problems in Engineering",
         2015,
+        kind="article",
+        volume="2015",
+        pages="759567",
+        doi="10.1155/2015/759567",
     ),
 )
 AFFINE_MAP = np.array([[1.2, 0.5, -0.5, 0.4, 1.1], [-0.5, 0.9, -0.2, -0.9, -0.3], [0, 0, 1, -0.1, 0]])

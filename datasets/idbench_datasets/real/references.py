@@ -6,8 +6,12 @@ UCI = "UCI Machine Learning Repository"
 LECUN = Citation(
     "LeCun, Y. and Bottou, L. and Bengio, Y. and Haffner, P.",
     "Gradient-based learning applied to document recognition",
-    "Proceedings of the IEEE 86",
+    "Proceedings of the IEEE",
     1998,
+    kind="article",
+    volume="86",
+    pages="2278-2324",
+    doi="10.1109/5.726791",
 )
 ALPAYDIN = Citation(
     "Alpaydin, E. and Alimoglu, F.", "Pen-based recognition of handwritten digits", f"{UCI}, doi:10.24432/C5MG6K", 1996
@@ -17,8 +21,12 @@ KAYNAK = Citation("Alpaydin, E. and Kaynak, C.", "Optical recognition of handwri
 TENENBAUM = Citation(
     "Tenenbaum, J. B. and de Silva, V. and Langford, J. C.",
     "A global geometric framework for nonlinear dimensionality reduction",
-    "Science 290",
+    "Science",
     2000,
+    kind="article",
+    volume="290",
+    pages="2319-2323",
+    doi="10.1126/science.290.5500.2319",
 )
 COLE = Citation("Cole, R. and Fanty, M.", "ISOLET", f"{UCI}, doi:10.24432/C51G69", 1991)
 NENE = Citation(
@@ -30,20 +38,25 @@ NENE = Citation(
 MARTIN = Citation(
     "Martin, S. and Thompson, A. and Coutsias, E. A. and Watson, J.-P.",
     "Topology of cyclo-octane energy landscape",
-    "Journal of Chemical Physics 132",
+    "Journal of Chemical Physics",
     2010,
+    kind="article",
+    volume="132",
 )
 WEIGEND = Citation(
     "Weigend, A. S. and Gershenfeld, N. A.",
     "Time series prediction: forecasting the future and understanding the past",
     "Addison-Wesley",
     1993,
+    kind="book",
 )
 AGUIRRE = Citation(
     "Aguirre, L. A. and Rodrigues, G. G. and Mendes, E. M. A. M.",
     "Nonlinear identification and cluster analysis of chaotic attractors from a real implementation of Chua's circuit",
-    "International Journal of Bifurcation and Chaos 7",
+    "International Journal of Bifurcation and Chaos",
     1997,
+    kind="article",
+    volume="7",
 )
 
 # "Unverified" marks a value that is widely quoted, but has not been compared with the paper named.
