@@ -1,90 +1,66 @@
-"""Print the accuracy of `auto` beside its targets and beside other estimators."""
+"""Print the accuracy of `auto` and of its interval, by suite and group, beside TwoNN's.
+
+The cells are kept where scripts/publish_results.py keeps them, so neither computes what the other has.
+"""
 
 import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
+from hunt_auto import MISS
 
 import idbench
-from idbench.harness.suites import load_suite
-from idbench.registry import installed
 
-# Suite, noise, N and the target in per cent.
-SUITES = (
-    ("campadelli", None, 2500, 2), ("held-out", None, 2500, 2.5), ("held-out-noise", 0.1, 2500, 3),
-    ("held-out-noise", 0.4, 2500, 5.5), ("noise", 0.1, 2500, 2.5), ("noise", 0.4, 2500, 5.5), ("small", None, 500, 5),
-    ("small", None, 100, 12), ("held-out", None, 500, 6),
+RUNS = Path(__file__).parents[1] / "results" / "publishing"
+# A row's suite, seeds, and N where it is not the suite's own.
+TESTS = (
+    ("sealed", 3, None), ("lifelike", 2, None), ("campadelli", 5, None), ("held-out", 3, None), ("held-out", 3, 500),
+    ("held-out-noise", 1, None), ("hard", 2, None), ("fractals", 5, None),
 )  # fmt: skip
-BENT = (5, 10, 20, 30, 40, 50, 60)
-ATTRACTORS = {"henon": 1.22, "lorenz": 2.05}  # their correlation dimensions
-REAL = {"isomap_faces_32x32": "3 ± 0.3", "cyclooctane": "2 ± 0.2", "mnist_digit1": "", "isolet": ""}
-NOTABLE = 0.05  # a set with a larger mean error is named
+GROUPED = ("sealed", "lifelike")
+HEADINGS = ("Sets", "Seeds", "Error", "TwoNN's", "Interval holds", "High / low", "Confident misses", "Split")
 
 
-class Scorer:
-    """Runs estimators on seeded samples, and keeps account of the first one's intervals."""
-
-    def __init__(self, estimators: list[str], seeds: int) -> None:
-        self.estimators, self.seeds = estimators, seeds
-        self.covered: list[bool] = []
-        self.widths: list[float] = []
-
-    def run(self, spec: str, n: int) -> tuple[np.ndarray, np.ndarray]:
-        """The estimates and their relative errors, with a row for each seed and a column for each estimator."""
-        estimates = []
-        for seed in range(self.seeds):
-            sample = idbench.sample(spec, n, seed)
-            cloud, truth = sample.cloud(), sample.truth
-            results = [idbench.estimate(cloud, name, seed=seed) for name in self.estimators]
-            estimates.append([result.dimension for result in results])
-            low, high = results[0].interval or (np.nan, np.nan)
-            self.covered.append(low <= truth.high and truth.low <= high)
-            self.widths += [(high - low) / truth.value] if n == 2500 else []
-        return np.array(estimates), np.abs(estimates / np.clip(estimates, truth.low, truth.high) - 1)
+def errors(cells: pd.DataFrame) -> pd.Series:
+    return (cells["estimate"] / cells["estimate"].clip(cells["truth_low"], cells["truth_high"]) - 1).abs()
 
 
-def specs(suite: str, noise: float | None = None) -> list[str]:
-    sources = load_suite(suite, installed(), estimators="auto").datasets
-    return [source.label for source in sources if noise is None or source.settings.get("noise") == noise]
+def summary(cells: pd.DataFrame) -> list[str]:
+    """TwoNN's error leaves out the sets that it refuses. A split is a one-part sample that was given several parts."""
+    ours, theirs = (cells[cells["estimator"] == name] for name in ("auto", "twonn"))
+    if (ours["status"] != "ok").any():
+        raise RuntimeError(f"auto failed:\n{ours[ours['status'] != 'ok']}")
+    holds = (ours["low"] <= ours["truth_high"]) & (ours["truth_low"] <= ours["high"])
+    return [
+        str(ours["dataset"].nunique()),
+        str(ours["seed"].nunique()),
+        *(f"{100 * share:,.1f} %" for share in (errors(ours).mean(), errors(theirs).mean(), holds.mean())),
+        f"{np.median(ours['high'] / ours['low']):.2f}",
+        f"{((errors(ours) > MISS) & ~holds).sum()} of {len(ours)}",
+        str(((ours["parts"] > 1) & (ours["true_parts"] == 1)).sum()),
+    ]
 
 
-def rows(scorer: Scorer, only: list[str], data: Path | None) -> Iterator[list[str]]:
-    for suite, noise, n, target in (row for row in SUITES if row[0] in only):
-        before = len(scorer.covered)
-        errors = {spec: scorer.run(spec, n) for spec in specs(suite, noise)}
-        means = np.mean([error for _, error in errors.values()], axis=(0, 1))
-        worst = [f"{spec} {x[:, 0].mean():.3g}" for spec, (x, error) in errors.items() if error[:, 0].mean() > NOTABLE]
-        title = f"{suite}{f', noise {noise}' if noise else ''}, N = {n:,}, {len(errors)} sets"
-        remark = f"covered {np.mean(scorer.covered[before:]):.0%}; {', '.join(worst)}"
-        yield [title, f"{target} %", *(f"{100 * mean:.2f} %" for mean in means), remark]
-    for d in BENT if "reach" in only else ():
-        estimates, _ = scorer.run(f"bent-cube:d={d}", 1000)
-        yield [f"bent-cube:d={d}, N = 1,000", f"{d} ± 10 %", *(f"{mean:.3g}" for mean in estimates.mean(0)), ""]
-    for spec in [*specs("fractals"), *ATTRACTORS] if "fractals" in only else ():
-        truth = idbench.sample(spec, 100).truth
-        target = ATTRACTORS.get(spec) or " to ".join(sorted({f"{truth.low:.3f}", f"{truth.high:.3f}"}))
-        yield [spec, f"{target} ± 6 %", *(f"{mean:.3f}" for mean in scorer.run(spec, 2500)[0].mean(0)), ""]
-    for name, target in REAL.items() if data else ():
-        results = [idbench.estimate(np.load(data / f"{name}.npz")["X"], method) for method in scorer.estimators]
-        interval = " to ".join(f"{end:.3g}" for end in results[0].interval or ())
-        yield [name, target, *(f"{result.dimension:.3g}" for result in results), interval]
+def rows(suite: str, seeds: int, n: int | None) -> Iterator[list[str]]:
+    results = idbench.run(suite, estimators=["auto", "twonn"], seeds=seeds, n=n, out=RUNS / suite, report=False)
+    cells, described = results.frame, results.record.datasets
+    if suite == "held-out-noise":
+        for noise, group in cells.groupby(lambda row: described[cells["dataset"][row]].settings["noise"]):
+            yield [f"`{suite}`, η = {noise}", *summary(group)]
+        return
+    yield [f"`{suite}`" + (f", N = {n:,}" if n else ""), *summary(cells)]
+    if suite in GROUPED:
+        for family, group in cells.groupby(lambda row: described[cells["dataset"][row]].family):
+            yield [f"· {family}", *summary(group)]
 
 
 if __name__ == "__main__":
-    groups = [*dict.fromkeys(row[0] for row in SUITES), "reach", "fractals"]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=20)
-    parser.add_argument("--only", nargs="*", choices=groups, default=groups)
-    parser.add_argument("--estimators", nargs="+", default=["auto", "kernel-tangent", "twonn"])
-    parser.add_argument("--data", type=Path, help=f"a folder with {', '.join(REAL)} as .npz files, under the key X")
-    arguments = parser.parse_args()
-    scorer = Scorer(arguments.estimators, arguments.seeds)
-    print(f"| Test | Target | {' | '.join(scorer.estimators)} | Remarks on the first |")
-    print("|---" * (len(scorer.estimators) + 3) + "|")
-    for row in rows(scorer, arguments.only, arguments.data):
-        print(f"| {' | '.join(row)} |", flush=True)
-    if scorer.covered:
-        print(f"\nThe interval held the truth in {sum(scorer.covered):,} of {len(scorer.covered):,} samples.")
-    if scorer.widths:
-        print(f"At N = 2,500 its median width was {np.median(scorer.widths):.1%} of the truth.")
+    parser.add_argument("suites", nargs="*", metavar="SUITE", help="by default all but sealed")
+    chosen = parser.parse_args().suites
+    print(f"| Suite | {' | '.join(HEADINGS)} |\n|---|{'--:|' * len(HEADINGS)}")
+    for test in TESTS:
+        for row in rows(*test) if (test[0] in chosen if chosen else test[0] != "sealed") else ():
+            print(f"| {' | '.join(row)} |", flush=True)

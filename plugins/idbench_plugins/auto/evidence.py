@@ -58,19 +58,20 @@ def gather(hypothesis: Hypothesis, rng: np.random.Generator) -> Evidence:
     """Measure a cloud that has coordinates."""
     span = _span(hypothesis.cloud)
     columns, cloud, survey = hypothesis.cloud.ambient, span.cloud, Survey(span.cloud, rng)
-    growth, views = growth_statistics(survey), gradient_views(survey)
+    growth = growth_statistics(survey)
     queried, near, reach = cloud.points[survey.queries], survey.near, survey.reach
     variances = span.variances[: cloud.ambient]
     few, queries = gradients.global_sample(queried, reach, WHITENED_POINTS)
     sizes = dict.fromkeys(min(axes, cloud.ambient) for axes in TRUNCATIONS)
     tasks: list[Callable[[], Any]] = [
+        partial(gradient_views, survey),
         partial(polynomials.components, queried),
         partial(gradients.wide_process, few / np.sqrt(variances[: few.shape[1]] + 1e-5), WHITENED_NUGGET),
         partial(_regional_components, queried),
         partial(quadrics.spectra, cloud.points),
         *(partial(_truncation, survey, variances[:axes]) for axes in sizes),
     ]
-    components, whitened, regional, normals, *truncations = threads.parallel_map(lambda task: task(), tasks)
+    views, components, whitened, regional, normals, *truncations = threads.parallel_map(lambda task: task(), tasks)
     offsets = cloud.points[near.indices[:ANGLE_QUERIES, : survey.small]] - queried[:ANGLE_QUERIES, None]
     spectra = {
         **views.spectra,
