@@ -52,7 +52,10 @@ def as_records(studies: Sequence[Study]) -> list[dict[str, Any]]:
 
 def _parts(result: Result) -> list[dict[str, Any]]:
     pairs = zip(result.parts, result.shares, strict=True)
-    return [{"dimension": part.dimension, "share": share, "rows": part.rows.tolist()} for part, share in pairs]
+    return [
+        {"dimension": part.dimension, "share": share, "rows": part.rows.tolist() if share < 1 else None}
+        for part, share in pairs
+    ]
 
 
 def show(studies: Sequence[Study], verbose: bool) -> None:

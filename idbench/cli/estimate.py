@@ -86,7 +86,8 @@ def estimate(
             is_input = isinstance(listed[0].error, InputError)
             raise EstimationError(f"{'' if is_input else f'{methods[0].label} has no answer. '}{listed[0].failure}")
         with progress.step("gathering the evidence"):
-            local = evidence.local_dimensions(studies[0], registry, seed) if pointwise else None
+            is_mapped = plot and each is None and any(answer.result and answer.result.parts for answer in listed)
+            local = evidence.local_dimensions(studies[0], registry, seed) if pointwise or is_mapped else None
             panels = evidence.panels(studies, local, seed) if plot else []
     if pointwise and local:
         evidence.write_pointwise(local, pointwise)
@@ -94,7 +95,7 @@ def estimate(
         typer.echo(json.dumps(answers.as_records(studies), indent=2))
     else:
         answers.show(studies, verbose)
-    if local and not any(answer.method.label in local[0].values for answer in listed):
+    if pointwise and local and not any(answer.method.label in local[0].values for answer in listed):
         outputs.print_notes([f"The values in {pointwise} are by {evidence.POINTWISE_ESTIMATOR}."])
     if plot:
         outputs.save_plot(panels, plot)

@@ -23,7 +23,7 @@ from idbench.registry import Registry
 if TYPE_CHECKING:
     from idbench.analysis.figures import Panel
 
-POINTWISE_ESTIMATOR = "mle"  # stands in when none of those asked for has a value at each point
+POINTWISE_ESTIMATOR = "auto-local"  # stands in when none of those asked for has a value at each point
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse
+from scipy.spatial import KDTree
 from scipy.spatial.distance import pdist, squareform
 
 import idbench
@@ -173,3 +174,11 @@ def test_a_notebook_shows_the_evidence_and_keeps_names_as_text():
     assert "data:image/png" in page
     assert "&lt;script&gt;" in page
     assert "<script>" not in page
+
+
+def test_the_default_method_reads_every_geometry():
+    points = np.random.default_rng(2).random((1500, 5))
+    table = idbench.PointCloud.from_neighbors(*KDTree(points).query(points, 31))
+    found = [idbench.estimate(2 * np.pi * points + origin, period=2 * np.pi) for origin in (0, 1)]
+    found += [idbench.estimate(points, metric="manhattan"), idbench.estimate(table), idbench.estimate(points * 1e170)]
+    assert [result.dimension for result in found] == pytest.approx([5] * 5, abs=0.5)

@@ -255,3 +255,15 @@ def test_every_format_gives_the_answer_and_the_notes_of_python(command, name):
     save(name)
     (answer,), result = command(f"estimate {name} -e mle --json").json, idbench.estimate(data, "mle")
     assert (answer["dimension"], answer["notes"]) == (result.dimension, result.notes)
+
+
+def test_the_parts_of_a_union_are_printed_written_and_drawn(command, tmp_path):
+    frame = pd.DataFrame(np.vstack([CUBE[:600], CUBE[600:] * [1, 1, 0, 0, 0] + 3]))
+    frame.iloc[0, 0] = np.nan
+    frame.to_csv("union.csv", index=False)
+    shown = command("estimate union.csv --pointwise each.csv --plot a.svg")
+    assert "Parts: dimension 5 in 60 %, dimension 2 in 40 % of the rows" in shown.out
+    assert pd.read_csv("each.csv")["auto-local"][1:].round().tolist() == [5] * 599 + [2] * 400
+    assert "local dimension" in (tmp_path / "a.svg").read_text("utf-8")
+    _, sheet = command("estimate union.csv --json").json[0]["parts"]
+    assert (sheet["share"], sheet["rows"]) == (400 / 999, list(range(600, 1000)))
