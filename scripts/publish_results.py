@@ -39,7 +39,7 @@ ALL = {"estimators": "all", "seeds": 1}
 PLANS: dict[str, list[dict[str, Any]]] = {
     "campadelli": [{}, ALL | {"seeds": 2}],
     "lifelike": [{"seeds": 1}, ALL],
-    "sealed": [{"seeds": 1}, ALL],
+    "sealed": [{}, ALL],
     "held-out": [{"seeds": 3}, ALL],
     "limit": [{"seeds": 1}, {"n": [100, 300, 1000], "seeds": 3}, ALL | {"n": [100, 1000]}],
     "real": [{}, ALL],

@@ -15,7 +15,7 @@ from idbench_plugins.mds.graphs import connected_part
 from idbench_plugins.parameters import between, checked_sample
 
 MOST_NEIGHBORS = 100  # each point holds a square matrix of this size
-TRIED_K = 15, 30, 60  # by default, until the error has a knee
+TRIED_K = 15, 30, 60, MOST_NEIGHBORS  # by default, until the error has a knee
 REGULARIZATION = 1e-3  # of the trace; more neighbors than dimensions leave the weights undetermined
 SHIFT = 1e-12  # makes the singular matrix of the embedding cost invertible
 
@@ -46,7 +46,7 @@ def lle(
     embedding in 1, 2, … dimensions and used to rebuild the input, and the answer is the dimension at which that error
     falls by the greatest factor.
 
-    `k` must exceed the dimension. By default it is 15, and is doubled up to 60 until there is an answer. The method
+    `k` must exceed the dimension. By default it is 15, and is raised up to 100 until there is an answer. The method
     cannot flatten a closed surface, and an edge that cuts across a fold spoils it.
     """
     between(1, MOST_NEIGHBORS, k=k)
