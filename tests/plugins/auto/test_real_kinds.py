@@ -130,3 +130,11 @@ def test_digits_keep_their_dimension_when_enlarged_brightened_or_rotated(shared_
     plain = idbench.estimate(digits).dimension
     for changed in (enlarged, digits**0.6, rotated):
         assert idbench.estimate(changed).dimension == pytest.approx(plain, rel=0.1)
+
+
+def test_data_unlike_any_in_training_gets_a_wider_interval_and_the_reason():
+    rng = np.random.default_rng(0)
+    tree = sum(0.6**level * rng.normal(size=(4**level, 40)).repeat(4 ** (5 - level), axis=0) for level in range(1, 6))
+    result = idbench.estimate(idbench.PointCloud(tree))
+    assert result.interval[1] / result.interval[0] > 1.5
+    assert any("unlike any that the model was fitted on" in note for note in result.notes)
