@@ -53,3 +53,10 @@ def test_a_table_of_neighbors_is_enough(k):
     result = idbench.estimate(idbench.PointCloud.from_neighbors(near.distances, near.indices), "auto-local")
     assert result.dimension == pytest.approx(4, rel=0.15)
     assert result.pointwise.shape == (2500,)
+
+
+def test_new_points_get_the_dimension_of_the_part_that_they_lie_on():
+    points, truth = gaussians([2, 6], [1100, 1100], 10)
+    is_new = np.arange(len(points)) % 11 == 0
+    found = idbench.IntrinsicDimension("auto-local").fit(points[~is_new]).transform(points[is_new]).ravel()
+    assert np.mean(np.abs(found / truth[is_new] - 1) < 0.1) > 0.9
